@@ -2,7 +2,7 @@
 
 use crate::table::Rows;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct CharacterSet {
     ascii: u128,
     ranges: Vec<(char, char)>,
@@ -28,7 +28,7 @@ impl CharacterSet {
 }
 
 /// A language's link trail (`[[mill]]s`) and link prefix (`و[[مصر]]`).
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct LinkAffixes {
     trail: CharacterSet,
     /// Letters written with punctuation, such as Breton `c'h`.

@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use crate::table::Rows;
 
 /// A language's separators, month names and weekday names.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Locale {
     /// What stands between thousands.
     pub group_separator: &'static str,

@@ -35,7 +35,7 @@ pub(crate) enum Prefix {
     OtherWiki,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Namespaces {
     /// The local name of each namespace, and whether it is case-sensitive.
     by_id: HashMap<i32, (String, bool)>,

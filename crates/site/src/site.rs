@@ -24,7 +24,7 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b':');
 
 /// A wiki's settings: its dump's header, completed from the built-in table.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Site {
     languages: Vec<String>,
     name: String,
@@ -60,7 +60,7 @@ impl Site {
             protocols: rows.values("protocols"),
             has_variants: rows.own_values("variants").next().is_some(),
             has_dotted_i: rows.own_values("dotted-i").next().is_some(),
-            languages: [language].into_iter().chain(rows.languages).collect(),
+            languages: [language].into_iter().chain(rows.languages.clone()).collect(),
         }
     }
 

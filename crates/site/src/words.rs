@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use crate::table::Rows;
 
 /// The spellings of parser functions, variables, behaviour switches and image options.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct MagicWords {
     exact: HashMap<&'static str, &'static str>,
     any_case: HashMap<String, &'static str>,
