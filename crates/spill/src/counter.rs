@@ -1,0 +1,109 @@
+use dumpmill_task::{Result, Task};
+
+use crate::merge::merge_scratch;
+use crate::scratch::Scratch;
+use crate::{Interner, Merged, varint};
+
+/// What sorting takes for each key.
+const SORT_BYTES_PER_KEY: usize = 20;
+
+/// Sums `N` numbers for each key.
+pub struct Counter<'a, const N: usize> {
+    task: &'a Task,
+    budget: usize,
+    keys: Interner,
+    sums: Vec<[u64; N]>,
+    runs: Vec<Scratch>,
+}
+
+impl<'a, const N: usize> Counter<'a, N> {
+    /// A counter that holds about `budget` bytes.
+    pub fn new(task: &'a Task, budget: usize) -> Self {
+        Self { task, budget, keys: Interner::default(), sums: Vec::new(), runs: Vec::new() }
+    }
+
+    /// Adds to a key's sums.
+    #[inline]
+    pub fn add(&mut self, key: &[u8], amounts: [u64; N]) -> Result<()> {
+        if let Some(sums) = self.sums.get_mut(self.keys.intern(key) as usize) {
+            add_to(sums, amounts);
+            return Ok(());
+        }
+        self.sums.push(amounts);
+        let held = self.keys.heap_size() + self.sums.len() * (size_of::<[u64; N]>() + SORT_BYTES_PER_KEY);
+        // A buffer that grows stands in memory twice for a moment.
+        if held > self.budget * 2 / 3 { self.spill() } else { Ok(()) }
+    }
+
+    /// The keys in order, each with its sums.
+    pub fn finish(mut self) -> Result<Totals<N>> {
+        if self.runs.is_empty() {
+            let order = self.keys.sorted_ids().into_iter();
+            return Ok(Totals(Source::Held { keys: self.keys, sums: self.sums, order }));
+        }
+        self.spill()?;
+        Ok(Totals::of_runs(merge_scratch(self.task, self.runs)?))
+    }
+
+    fn spill(&mut self) -> Result<()> {
+        let (keys, sums) = (std::mem::take(&mut self.keys), std::mem::take(&mut self.sums));
+        let mut value = Vec::new();
+        self.runs.push(Scratch::write(self.task, |writer| {
+            keys.sorted_ids().into_iter().try_for_each(|id| {
+                value.clear();
+                sums[id as usize].iter().for_each(|&sum| varint::push(&mut value, sum));
+                writer.push(0, keys.get(id), &value)
+            })
+        })?);
+        Ok(())
+    }
+}
+
+#[inline]
+fn add_to<const N: usize>(sums: &mut [u64; N], amounts: [u64; N]) {
+    sums.iter_mut().zip(amounts).for_each(|(sum, amount)| *sum += amount);
+}
+
+enum Source<const N: usize> {
+    Held { keys: Interner, sums: Vec<[u64; N]>, order: std::vec::IntoIter<u32> },
+    Merged { merged: Merged, key: Vec<u8>, next_key: Vec<u8>, next_sums: Option<[u64; N]> },
+}
+
+/// Distinct keys in order, each with its sums.
+pub struct Totals<const N: usize>(Source<N>);
+
+impl<const N: usize> Totals<N> {
+    /// Sums sorted records whose values are `N` varints.
+    pub fn of_runs(merged: Merged) -> Self {
+        Self(Source::Merged { merged, key: Vec::new(), next_key: Vec::new(), next_sums: None })
+    }
+
+    /// The next key and its sums.
+    pub fn next_total(&mut self) -> Result<Option<(&[u8], [u64; N])>> {
+        match &mut self.0 {
+            Source::Held { keys, sums, order } => {
+                Ok(order.next().map(|id| (keys.get(id), sums[id as usize])))
+            }
+            Source::Merged { merged, key, next_key, next_sums } => {
+                std::mem::swap(key, next_key);
+                let mut total = next_sums.take();
+                while let Some((found, mut value)) = merged.next_record()? {
+                    let amounts = [(); N].map(|()| varint::take(&mut value));
+                    match &mut total {
+                        Some(sums) if found == &key[..] => add_to(sums, amounts),
+                        Some(_) => {
+                            found.clone_into(next_key);
+                            *next_sums = Some(amounts);
+                            break;
+                        }
+                        None => {
+                            found.clone_into(key);
+                            total = Some(amounts);
+                        }
+                    }
+                }
+                Ok(total.map(|sums| (&key[..], sums)))
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+use std::hash::BuildHasher;
+
+use hashbrown::hash_table::Entry;
+use hashbrown::{DefaultHashBuilder, HashTable};
+use rayon::slice::ParallelSliceMut;
+
+use crate::key_prefix;
+
+/// Numbers byte strings from 0 in the order of their first appearance, and stores each once.
+#[derive(Default)]
+pub struct Interner {
+    /// An id and half of its string's hash, so that growing never reads a string.
+    table: HashTable<(u32, u32)>,
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+    hasher: DefaultHashBuilder,
+}
+
+/// The table takes a bucket from a hash's low bits and a tag from its high ones.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+}
+
+#[inline]
+fn stored<'a>(bytes: &'a [u8], ends: &[usize], id: u32) -> &'a [u8] {
+    let id = id as usize;
+    &bytes[if id == 0 { 0 } else { ends[id - 1] }..ends[id]]
+}
+
+impl Interner {
+    /// The string's id. A new string gets [`Interner::len`] as it was before.
+    #[inline]
+    pub fn intern(&mut self, string: &[u8]) -> u32 {
+        let hash = self.hasher.hash_one(string) as u32;
+        let is_same =
+            |&(id, other): &(u32, u32)| other == hash && stored(&self.bytes, &self.ends, id) == string;
+        match self.table.entry(widen(hash), is_same, |&(_, hash)| widen(hash)) {
+            Entry::Occupied(found) => found.get().0,
+            Entry::Vacant(place) => {
+                let id = self.ends.len() as u32;
+                place.insert((id, hash));
+                self.bytes.extend_from_slice(string);
+                self.ends.push(self.bytes.len());
+                id
+            }
+        }
+    }
+
+    /// The string's id, if it has one.
+    #[inline]
+    pub fn find(&self, string: &[u8]) -> Option<u32> {
+        let hash = self.hasher.hash_one(string) as u32;
+        self.table
+            .find(widen(hash), |&(id, other)| other == hash && self.get(id) == string)
+            .map(|&(id, _)| id)
+    }
+
+    /// The string of an id.
+    #[inline]
+    pub fn get(&self, id: u32) -> &[u8] {
+        stored(&self.bytes, &self.ends, id)
+    }
+
+    /// How many strings there are.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The strings, by id.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        (0..self.len() as u32).map(|id| self.get(id))
+    }
+
+    /// The memory in use. Capacity that was never written to is not resident, and is left out.
+    pub fn heap_size(&self) -> usize {
+        self.table.allocation_size() + self.bytes.len() + size_of_val(&self.ends[..])
+    }
+
+    /// The ids in the order of their strings. Sorting takes 16 bytes a string, and uses the pool.
+    pub fn sorted_ids(&self) -> Vec<u32> {
+        let mut keyed: Vec<(u64, u32)> = self.iter().map(key_prefix).zip(0..).collect();
+        keyed.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| self.get(a.1).cmp(self.get(b.1))));
+        keyed.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// Forgets the strings, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.table.clear();
+        self.bytes.clear();
+        self.ends.clear();
+    }
+}
