@@ -1,4 +1,6 @@
-//! Character references: `&amp;`, `&#38;` and `&#x26;`.
+//! Character references (`&amp;`, `&#38;`, `&#x26;`) and percent escapes.
+
+use std::borrow::Cow;
 
 /// The length of `&CounterClockwiseContourIntegral;`, with room for padded numbers.
 const LONGEST: usize = 40;
@@ -45,4 +47,9 @@ pub fn decode_entities(mut text: &str, mut write: impl FnMut(&str)) {
         text = &text[at + length..];
     }
     write(text);
+}
+
+/// The text with each `%XX` decoded once; `None` if that gives no UTF-8.
+pub fn decode_percent(text: &str) -> Option<Cow<'_, str>> {
+    percent_encoding::percent_decode_str(text).decode_utf8().ok()
 }

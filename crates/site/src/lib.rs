@@ -22,7 +22,7 @@ mod title;
 mod words;
 
 pub use affix::LinkAffixes;
-pub use entity::{decode_entities, entity_at};
+pub use entity::{decode_entities, decode_percent, entity_at};
 pub use info::{Namespace, SiteInfo};
 pub use locale::Locale;
 pub use namespaces::ns;

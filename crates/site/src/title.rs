@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::namespaces::Prefix;
-use crate::{Site, decode_entities, ns};
+use crate::{Site, decode_entities, decode_percent, entity_at, ns};
 
 const LONGEST_NAME: usize = 255;
 
@@ -217,8 +216,11 @@ impl Site {
 
 /// Decodes escapes, removes direction marks and makes each run of white space one space.
 fn clean(target: &str) -> Option<Cow<'_, str>> {
-    let mut text = percent_decode_str(target).decode_utf8().ok()?;
+    let mut text = decode_percent(target)?;
     if text.contains('&') {
+        if text.match_indices("&#").any(|(at, _)| is_invalid_number(&text[at..])) {
+            return None;
+        }
         let mut decoded = String::new();
         decode_entities(&text, |piece| decoded.push_str(piece));
         if decoded != text {
@@ -251,6 +253,13 @@ fn clean(target: &str) -> Option<Cow<'_, str>> {
     }
     cleaned.truncate(cleaned.trim_end_matches(' ').len());
     Some(Cow::Owned(cleaned))
+}
+
+/// Whether the text begins with a reference to a character that does not exist, such as `&#0;`.
+fn is_invalid_number(text: &str) -> bool {
+    let digits = text[2..].trim_start_matches(['x', 'X']);
+    let after = digits.trim_start_matches(|digit: char| digit.is_ascii_hexdigit());
+    after.len() < digits.len() && after.starts_with(';') && entity_at(text, &mut [0; 4]).is_none()
 }
 
 fn has_illegal_sequence(name: &str) -> bool {
