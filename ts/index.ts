@@ -1,0 +1,28 @@
+import { rethrow } from "./errors.js";
+import { type ParsedWikitext, type ParseOptions, parseWith } from "./jobs/parse-wikitext.js";
+import { native } from "./native.js";
+
+export type { Inputs } from "./engine/planner.js";
+export { DumpmillError, type ErrorCode, type Fault } from "./errors.js";
+export { build, type BuildOptions, type BuildReport } from "./jobs/build.js";
+export { type DumpInfo, info, type InfoOptions } from "./jobs/info.js";
+export type { Link, ParsedWikitext, ParseOptions, Section } from "./jobs/parse-wikitext.js";
+export { type JobPlan, plan } from "./jobs/planning.js";
+export { task, type TaskOptions } from "./jobs/task.js";
+export type { TextReport } from "./jobs/text/files.js";
+export { type Page, readPages, type ReadPagesOptions } from "./jobs/text/read-pages.js";
+export { repack, type RepackOptions } from "./jobs/text/repack.js";
+export { text, type TextOptions } from "./jobs/text/text.js";
+export { wikiforia, type WikiforiaOptions } from "./jobs/text/wikiforia.js";
+export type { Progress } from "./options/common.js";
+export { version } from "./package.js";
+export type { RunReport } from "./report/report.js";
+
+/** Parses one page's wikitext. Offsets count UTF-16 units, as JavaScript's strings do. */
+export function parseWikitext(source: string, options?: ParseOptions): ParsedWikitext {
+  try {
+    return parseWith((...call) => native().parseWikitext(...call), source, options);
+  } catch (error) {
+    return rethrow(error);
+  }
+}

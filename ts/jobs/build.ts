@@ -1,0 +1,40 @@
+import * as z from "zod/mini";
+import type { Inputs } from "../engine/planner.js";
+import { jobOptions, outputOption } from "../options/common.js";
+import { flag, readList } from "../options/flag.js";
+import { type OptionsOf, resolveOptions } from "../options/parse.js";
+import type { RunReport } from "../report/report.js";
+import type { TextSummary } from "./text/files.js";
+import { recordOptions } from "./text/options.js";
+import { textOfBuild } from "./text/product.js";
+import { parserOptions } from "./wiki/options.js";
+import { runProducts } from "./wiki/products.js";
+import type { ScanSummary } from "./wiki/scan.js";
+
+const PRODUCTS = ["text"] as const;
+
+export const buildOptions = {
+  output: outputOption("DIR", "the folder to write"),
+  only: flag(z._default(z.array(z.enum(PRODUCTS)).check(z.minLength(1)), [...PRODUCTS]), {
+    help: "the products to make, with commas",
+    value: "LIST",
+    read: readList(),
+  }),
+  ...recordOptions,
+  ...parserOptions,
+  ...jobOptions,
+};
+
+export type BuildOptions = OptionsOf<typeof buildOptions>;
+/** It has a part for each product that was made. */
+export type BuildReport = RunReport & ScanSummary & Partial<TextSummary>;
+
+/** Makes text, a datapack and terms from one pass over a dump. */
+export async function build(dumps: Inputs, given: BuildOptions): Promise<BuildReport> {
+  const options = await resolveOptions(buildOptions, given);
+  const products = {
+    text: () => textOfBuild(options),
+  };
+  const chosen = PRODUCTS.filter((name) => options.only.includes(name)).map((name) => products[name]());
+  return runProducts<Partial<TextSummary>>("build", dumps, chosen, options);
+}

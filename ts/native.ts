@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { DumpmillError } from "./errors.js";
+import { packagePath } from "./package.js";
+
+/** See crates/node/src/engine.rs. Specs and outcomes are JSON. */
+export interface NativeEngine {
+  run(spec: string): Promise<string>;
+  stream(spec: string): void;
+  next(): Promise<Buffer | string>;
+  readonly bytesRead: number;
+  cancel(): void;
+  close(): void;
+}
+
+/** What crates/node exports. Pass what it throws through `toDumpmillError`. */
+export interface Binding {
+  Engine: new (threads: number) => NativeEngine;
+  tryLock(path: string): { release(): void } | null;
+  parseWikitext(
+    source: string,
+    lang: string,
+    title: string,
+    verbatim: boolean,
+    markdown: boolean,
+  ): string | null;
+}
+
+let loaded: Binding | undefined;
+
+/** The addon, loaded on first use so that `--help` does without it. */
+export function native(): Binding {
+  return (loaded ??= load());
+}
+
+/** A build from source lies in native/. A release has one package for each platform. */
+function load(): Binding {
+  const require = createRequire(import.meta.url);
+  const abis = { linux: ["-gnu", "-musl"], win32: ["-msvc"] }[process.platform as string] ?? [""];
+  const failures: string[] = [];
+  for (const platform of abis.map((abi) => `${process.platform}-${process.arch}${abi}`)) {
+    const built = packagePath(`native/dumpmill.${platform}.node`);
+    try {
+      return require(existsSync(built) ? built : `dumpmill-${platform}`) as Binding;
+    } catch (error) {
+      const { code, message } = error as NodeJS.ErrnoException;
+      if (code !== "MODULE_NOT_FOUND") failures.push(message);
+    }
+  }
+  const platform = `${process.platform}-${process.arch}`;
+  throw new DumpmillError({
+    code: "NO_BINARY",
+    reason: `dumpmill's native binary for ${platform} ${failures[0] ? `cannot be loaded (${failures[0]})` : "is missing"}`,
+    remedy:
+      "Install dumpmill again without --omit=optional or --ignore-scripts. To build the binary yourself, " +
+      "install Rust and run `npm install` in a checkout of dumpmill.",
+  });
+}
