@@ -2,12 +2,14 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use dumpmill_task::{Code, Error, IoContext, Result};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::{ByteArray, DataType};
+use parquet::errors::ParquetError;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 use parquet::file::serialized_reader::SerializedPageReader;
 
@@ -38,7 +40,8 @@ impl ParquetFile {
     /// Reads the footer.
     pub fn open(path: &Path) -> Result<Self> {
         let file = File::open(path).in_file(path)?;
-        let footer = ParquetMetaDataReader::new().parse_and_finish(&file).map_err(|error| {
+        let footer = guarded(|| ParquetMetaDataReader::new().parse_and_finish(&file).and_then(check_rows));
+        let footer = footer.map_err(|error| {
             Error::new(
                 Code::TruncatedInput,
                 format_args!("the Parquet footer is missing or damaged ({error})"),
@@ -120,7 +123,7 @@ impl ParquetFile {
         }
         // Clones of one handle share an offset, so each reader opens its own.
         let file = Arc::new(File::open(&self.path).in_file(&self.path)?);
-        let pages = SerializedPageReader::new(file, column, self.rows(group), None);
+        let pages = guarded(|| SerializedPageReader::new(file, column, self.rows(group), None));
         Ok(get_column_reader(
             column.column_descr_ptr(),
             Box::new(pages.map_err(|error| self.damaged(group, error))?),
@@ -135,8 +138,7 @@ impl ParquetFile {
     ) -> Result<Vec<Option<T::T>>> {
         let rows = self.rows(group);
         let (mut levels, mut values) = (Vec::new(), Vec::new());
-        let (read, ..) = reader
-            .read_records(rows, Some(&mut levels), None, &mut values)
+        let (read, ..) = guarded(|| reader.read_records(rows, Some(&mut levels), None, &mut values))
             .map_err(|error| self.damaged(group, error))?;
         if read != rows {
             return Err(self.damaged(group, format_args!("column {name} has {read} of {rows} rows")));
@@ -167,4 +169,17 @@ impl ParquetFile {
             .at(format_args!("row group {group}"))
             .remedy("Get the file again, or pass --on-error skip to keep what is intact.")
     }
+}
+
+/// The library panics on some damaged files, and that is the file's fault rather than ours.
+fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, ParquetError> {
+    catch_unwind(AssertUnwindSafe(read))
+        .unwrap_or_else(|_| Err(ParquetError::General("its sizes do not fit".to_owned())))
+}
+
+/// A damaged count would otherwise drop rows in silence.
+fn check_rows(footer: ParquetMetaData) -> Result<ParquetMetaData, ParquetError> {
+    let rows: i128 = footer.row_groups().iter().map(|group| i128::from(group.num_rows())).sum();
+    let adds_up = rows == i128::from(footer.file_metadata().num_rows());
+    adds_up.then_some(footer).ok_or_else(|| ParquetError::General("its counts of rows disagree".to_owned()))
 }

@@ -11,6 +11,9 @@ pub const MAX_RECORD_BYTES: usize = 64 << 20;
 /// A record longer than this is offered to [`Framing::shrink`].
 const LONG_RECORD_BYTES: usize = 4 << 20;
 
+/// Enough of a file's start for [`Framing::check_start`] to judge by.
+const TELLING_BYTES: usize = 4096;
+
 /// A run of whole records.
 pub struct Chunk {
     /// The records.
@@ -85,9 +88,9 @@ impl<'a, F: Framing> Chunks<'a, F> {
         };
         if seen == 0 {
             self.position = position;
-            if self.starts_file {
-                self.framing.check_start(&self.buffer).in_file(&self.name)?;
-            }
+        }
+        if self.starts_file && (seen + 1..=self.buffer.len()).contains(&TELLING_BYTES) {
+            self.framing.check_start(&self.buffer).in_file(&self.name)?;
         }
         if !own {
             self.foreign.get_or_insert(seen);

@@ -111,6 +111,9 @@ impl<'a> Decoded<'a> {
         let mut head = Vec::new();
         stored.by_ref().take(MAGIC_BYTES as u64).read_to_end(&mut head)?;
         let codec = split.codec.map_or_else(|| Codec::of(&head, split.name()), Ok)?;
+        // The first read must take a byte-order mark whole, however short the split.
+        let mark_bytes =
+            Encoding::for_bom(&head).filter(|_| split.start == 0).map_or(0, |(_, bytes)| bytes as u64);
         let stored_offset = Arc::new(AtomicU64::new(split.start));
         let stored = Cursor::new(head).chain(stored);
         let counted = |stored| BufReader::with_capacity(64 << 10, Counted(stored, stored_offset.clone()));
@@ -130,7 +133,7 @@ impl<'a> Decoded<'a> {
             name: split.name().to_owned(),
             codec,
             source,
-            end: split.end.unwrap_or(u64::MAX),
+            end: split.end.unwrap_or(u64::MAX).max(mark_bytes),
             at_start: split.start == 0,
             transcoder: None,
             stored_offset,

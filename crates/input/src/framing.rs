@@ -28,7 +28,8 @@ pub trait Framing {
     /// breaks off is dropped before the parser sees it.
     const DETECTS_CUT_RECORDS: bool = false;
 
-    /// Refuses a file by its first bytes, before much of it is read in search of a boundary.
+    /// Refuses a file by its first bytes, before much of it is read in search of a boundary. A file with an
+    /// early boundary, or a short one, does not come here.
     fn check_start(&self, _bytes: &[u8]) -> Result<()> {
         Ok(())
     }

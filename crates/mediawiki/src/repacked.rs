@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use dumpmill_columnar::{Field, Kind, ParquetFile, Rows, Schema, Texts, Writer};
 use dumpmill_task::{Code, Error, Result};
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use crate::{Header, Page};
 
@@ -12,9 +13,18 @@ const METADATA_KEY: &str = "dumpmill.repack";
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Metadata<H> {
+struct Metadata<'a> {
     version: u32,
-    header: H,
+    #[serde(borrow)]
+    header: &'a RawValue,
+    /// Of the header's JSON.
+    crc32: u32,
+}
+
+/// All that a reader may assume of a format that it does not know.
+#[derive(Deserialize)]
+struct Version {
+    version: u32,
 }
 
 /// The columns of a repacked dump.
@@ -43,7 +53,10 @@ pub fn add_page(rows: &mut Rows, page: &Page<'_>) {
 
 /// Stores the dump's header and the format's version.
 pub fn set_header(writer: &mut Writer, header: &Header) -> Result<()> {
-    writer.set_metadata(METADATA_KEY, serde_json::to_string(&Metadata { version: FORMAT_VERSION, header })?);
+    let header = &serde_json::value::to_raw_value(header)?;
+    let metadata =
+        Metadata { version: FORMAT_VERSION, header, crc32: crc32fast::hash(header.get().as_bytes()) };
+    writer.set_metadata(METADATA_KEY, serde_json::to_string(&metadata)?);
     Ok(())
 }
 
@@ -53,16 +66,17 @@ pub(crate) fn header(file: &ParquetFile) -> Result<Header> {
             .remedy("Give a MediaWiki XML dump, or a file that dumpmill repack wrote.")
     })?;
     let damaged =
-        |error| Error::new(Code::DamagedInput, format_args!("the dump's header is damaged ({error})"));
-    let Metadata { version, header } =
-        serde_json::from_str::<Metadata<serde_json::Value>>(stored).map_err(damaged)?;
+        || Error::new(Code::DamagedInput, "the dump's header is damaged").remedy("Get the file again.");
+    let Version { version } = serde_json::from_str(stored).map_err(|_| damaged())?;
     if version > FORMAT_VERSION {
         let reason = format_args!(
             "repack format {version} is newer than format {FORMAT_VERSION}, which this dumpmill reads"
         );
         return Err(Error::new(Code::NewerFormat, reason).remedy("Upgrade dumpmill."));
     }
-    serde_json::from_value(header).map_err(damaged)
+    let Metadata { header, crc32, .. } = serde_json::from_str(stored).map_err(|_| damaged())?;
+    let is_intact = crc32 == crc32fast::hash(header.get().as_bytes());
+    serde_json::from_str(header.get()).ok().filter(|_| is_intact).ok_or_else(damaged)
 }
 
 /// Neither Parquet's pages nor their Zstandard frames carry a checksum here, so each row has its own.

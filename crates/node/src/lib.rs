@@ -5,5 +5,13 @@ mod error;
 pub mod lock;
 pub mod wikitext;
 
+/// A panic reaches the caller as an error, so it must not also print behind the host program's back.
+#[napi_derive::module_init]
+fn quiet_panics() {
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+}
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

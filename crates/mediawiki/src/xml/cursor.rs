@@ -80,9 +80,9 @@ impl<'a> Cursor<'a> {
     }
 
     fn event(&mut self) -> Parsed<Event<'a>> {
-        let start = self.offset();
+        let (start, rest): (usize, &[u8]) = (self.offset(), self.reader.get_ref());
         self.reader.read_event().map_err(|error| match error {
-            quick_xml::Error::Syntax(_) if self.reader.get_ref().is_empty() => self.cut(),
+            quick_xml::Error::Syntax(_) if !rest.contains(&b'>') => self.cut(),
             error => Fault { offset: start, ..self.fault(error) },
         })
     }
