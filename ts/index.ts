@@ -5,6 +5,7 @@ import { native } from "./native.js";
 export type { Inputs } from "./engine/planner.js";
 export { DumpmillError, type ErrorCode, type Fault } from "./errors.js";
 export { build, type BuildOptions, type BuildReport } from "./jobs/build.js";
+export { fetchDump, type FetchedDump, type FetchOptions } from "./jobs/fetch/fetch.js";
 export { type DumpInfo, info, type InfoOptions } from "./jobs/info.js";
 export type { Link, ParsedWikitext, ParseOptions, Section } from "./jobs/parse-wikitext.js";
 export { type JobPlan, plan } from "./jobs/planning.js";

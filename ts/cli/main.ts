@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { systemCode, toDumpmillError } from "../errors.js";
 import { version } from "../package.js";
 import { addBuild } from "./build.js";
+import { addFetch } from "./fetch.js";
 import { addInfo } from "./info.js";
 import { addPlan } from "./plan.js";
 import { addRepack } from "./repack.js";
@@ -22,6 +23,7 @@ addInfo(program);
 addText(program);
 addRepack(program);
 addWikiforia(program);
+addFetch(program);
 addPlan(program);
 addTask(program);
 
