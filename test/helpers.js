@@ -1,4 +1,4 @@
-import { execFile, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -137,4 +137,24 @@ export function dumpXml(pages, lang = "en") {
     <case>first-letter</case>
   </siteinfo>
 ${pages.map((page, index) => (typeof page === "string" ? page : pageXml({ id: index + 1, ...page }))).join("")}</mediawiki>\n`;
+}
+
+export const hasProgram = (name) => spawnSync(name, ["--help"]).error === undefined;
+
+/** Bytes as the system's own compressor writes them, such as `pack("bzip2 -1", xml)`. */
+export function pack(command, input) {
+  const [program, ...args] = command.split(" ");
+  return execFileSync(program, [...args, "-c"], { input, maxBuffer: 1 << 30 });
+}
+
+/** Pages of seeded words that link to one another, of about `words` words each. */
+export function randomPages(seed, count, words) {
+  const random = seeded(seed);
+  const word = () =>
+    `${random.pick(["mill", "wéir", "сад", "r&d", "<b>", "page"])}${random.below(500).toString(36)}`;
+  const piece = () => (random() < 0.1 ? `[[Page ${random.below(count)}|${word()}]]` : word());
+  return Array.from({ length: count }, (_, index) => ({
+    title: `Page ${index}`,
+    text: `Start ${Array.from({ length: random.below(2 * words) }, piece).join(" ")} end.`,
+  }));
 }

@@ -43,13 +43,17 @@ export class WorkFolder {
     const work = new WorkFolder(path, plan);
     if ((await WorkFolder.open(path))?.plan.id === plan.id) {
       await work.recover(engine);
-    } else {
-      await removeFolder(path);
-      await mkdir(path, { recursive: true });
-      await writeFile(join(path, PLAN_FILE), JSON.stringify(plan));
+      await work.makeFolders();
+      return work;
     }
-    const folders = [work.attempts, ...plan.stages.map(({ name }) => join(path, name))];
-    await Promise.all(folders.map((folder) => mkdir(folder, { recursive: true })));
+    await removeFolder(path);
+    try {
+      await work.makeFolders();
+      await writeFile(join(path, PLAN_FILE), JSON.stringify(plan));
+    } catch (error) {
+      await removeFolder(path);
+      throw error;
+    }
     return work;
   }
 
@@ -113,6 +117,17 @@ export class WorkFolder {
       await removeFolder(folder);
       throw error;
     }
+  }
+
+  /** The plan goes last: should the run stop here, the next one knows the folder, and removes the rest. */
+  async remove(): Promise<void> {
+    await Promise.all(this.plan.stages.map(({ name }) => removeFolder(join(this.path, name))));
+    await removeFolder(this.path);
+  }
+
+  private async makeFolders(): Promise<void> {
+    const folders = [this.attempts, ...this.plan.stages.map(({ name }) => join(this.path, name))];
+    await Promise.all(folders.map((folder) => mkdir(folder, { recursive: true })));
   }
 
   /** Commits do not wait for the disk, so each is checked before it is trusted. */

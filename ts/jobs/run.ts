@@ -6,7 +6,7 @@ import { type Outcome, type Plan, type Stage, taskCount } from "../engine/plan.j
 import { Planner } from "../engine/planner.js";
 import { checkSeams } from "../engine/seams.js";
 import { Tracker } from "../engine/tracker.js";
-import { removeFolder, WorkFolder } from "../engine/work-folder.js";
+import { WorkFolder } from "../engine/work-folder.js";
 import { DumpmillError, type ErrorCode, throwIfAborted, toDumpmillError, usageError } from "../errors.js";
 import { runLocally } from "../executors/local.js";
 import type { JobOptions } from "../options/common.js";
@@ -134,7 +134,7 @@ async function execute<Summary>(run: Run<Summary>): Promise<RunReport & Summary>
   // Something else may have taken the output's name while the tasks ran.
   await destination.checkReplaceable(inputs, options.force, work);
   await destination.publish(work, reportFiles);
-  await removeFolder(work.path);
+  await work.remove();
   return report;
 }
 
@@ -142,6 +142,6 @@ async function fail(error: DumpmillError, work: WorkFolder): Promise<never> {
   if (work.committed > 0 && RESUMABLE.includes(error.code) && !hasPipe(work.plan)) {
     throw error.adding(`The finished tasks are kept in ${work.path}: the same command resumes from them.`);
   }
-  await removeFolder(work.path);
+  await work.remove();
   throw error;
 }

@@ -1,0 +1,1 @@
+export default { files: ["test/cluster/*.test.js"], serial: true, timeout: "10m", workerThreads: false };

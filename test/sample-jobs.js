@@ -1,0 +1,24 @@
+// One command of each job, on an input large enough for several tasks, for the tests that all jobs must pass.
+import * as h from "./helpers.js";
+
+/** `input` writes the job's input with a scratch function and gives its path. `output` is a name in a folder. */
+const wiki = (path) => path("wiki.xml", h.dumpXml(h.randomPages(20, 600, 300)));
+
+export const SAMPLE_JOBS = {
+  text: { command: ["text"], input: wiki, output: "text.jsonl.gz", options: ["--fields", "links"] },
+  build: { command: ["build"], input: wiki, output: "built", options: [] },
+};
+
+/** Writes a job's input, and gives a function from an output folder's name to the job's arguments. */
+export function prepare({ command, input, output, options }, path, taskSize = "300KB") {
+  const written = input(path);
+  return (folder) => [
+    ...command,
+    written,
+    "-o",
+    path(`${folder}/${output}`),
+    "--task-size",
+    taskSize,
+    ...options,
+  ];
+}
