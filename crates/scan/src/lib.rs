@@ -5,9 +5,11 @@
 
 mod pass;
 mod product;
+mod select;
 mod tally;
 mod templates;
 
 pub use pass::{ScanOptions, Scanned, scan};
 pub use product::{Batch, Product, Serial};
+pub use select::{Dropped, Filters, Selector};
 pub use templates::TemplatePages;

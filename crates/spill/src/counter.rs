@@ -45,6 +45,15 @@ impl<'a, const N: usize> Counter<'a, N> {
         Ok(Totals::of_runs(merge_scratch(self.task, self.runs)?))
     }
 
+    /// [`Counter::finish`] for a caller that needs no order, which saves the sorting if nothing has spilled.
+    pub fn finish_unordered(self) -> Result<Totals<N>> {
+        if !self.runs.is_empty() {
+            return self.finish();
+        }
+        let order = Vec::from_iter(0..self.keys.len() as u32).into_iter();
+        Ok(Totals(Source::Held { keys: self.keys, sums: self.sums, order }))
+    }
+
     fn spill(&mut self) -> Result<()> {
         let (keys, sums) = (std::mem::take(&mut self.keys), std::mem::take(&mut self.sums));
         let mut value = Vec::new();

@@ -9,7 +9,6 @@ mod format;
 mod join;
 mod options;
 mod product;
-mod select;
 
 pub use join::join;
 pub use options::TextOptions;

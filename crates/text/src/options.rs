@@ -1,7 +1,6 @@
 use dumpmill_record::Unit;
+use dumpmill_scan::Filters;
 use serde::Deserialize;
-
-use crate::select::Filters;
 
 /// What becomes of a page.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

@@ -1,7 +1,7 @@
 use std::io::Write;
 
 use dumpmill_mediawiki::Page;
-use dumpmill_scan::{Batch, Product, Serial};
+use dumpmill_scan::{Batch, Dropped, Product, Selector, Serial};
 use dumpmill_site::Site;
 use dumpmill_task::{Output, Result, Task};
 use dumpmill_wikitext::{Document, Options};
@@ -9,7 +9,6 @@ use serde_json::Value;
 
 use crate::format;
 use crate::options::{Extra, Format, TextOptions};
-use crate::select::{Dropped, Selector};
 
 /// The encoded records of one scanning task.
 pub(crate) const RECORDS_FILE: &str = "text.records";

@@ -78,8 +78,23 @@ export async function textProduct(
   format: RecordFormat,
   options: RecordOptions,
 ): Promise<object> {
-  const {
-    namespaces = [0],
+  const asked = FIELDS.filter((field) => options.fields.includes(field));
+  return {
+    format,
+    fields: [...(options.redirects ? ["redirect"] : []), ...asked],
+    verbatim: options.verbatim,
+    markdown: options.markdown,
+    filters: await pageFilters(planner, options),
+  };
+}
+
+/** Which pages a product keeps, as `Filters` in crates/scan reads them. */
+export async function pageFilters(planner: Planner, options: Partial<RecordOptions>): Promise<object> {
+  const { namespaces = [0], redirects = false, keepEmpty = false, seed = 0 } = options;
+  const { skipDisambiguation, minChars, sample, limit } = options;
+  return {
+    namespaces: namespaces === "all" ? undefined : namespaces,
+    titles: await planner.sideFile(options.titles),
     redirects,
     keepEmpty,
     skipDisambiguation,
@@ -87,22 +102,5 @@ export async function textProduct(
     sample,
     seed,
     limit,
-  } = options;
-  return {
-    format,
-    fields: [...(redirects ? ["redirect"] : []), ...FIELDS.filter((field) => options.fields.includes(field))],
-    verbatim: options.verbatim,
-    markdown: options.markdown,
-    filters: {
-      namespaces: namespaces === "all" ? undefined : namespaces,
-      titles: await planner.sideFile(options.titles),
-      redirects,
-      keepEmpty,
-      skipDisambiguation,
-      minChars,
-      sample,
-      seed,
-      limit,
-    },
   };
 }

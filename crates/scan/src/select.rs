@@ -11,7 +11,7 @@ use serde::Deserialize;
 /// Which pages come out.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Filters {
+pub struct Filters {
     /// All, if there is no list.
     namespaces: Option<Vec<i32>>,
     redirects: bool,
@@ -23,12 +23,21 @@ pub(crate) struct Filters {
     titles: Option<PathBuf>,
     sample: Option<f64>,
     seed: u64,
+    /// How many pages to keep, from the start.
     pub limit: Option<u64>,
+}
+
+impl Filters {
+    /// Whether the sample, if one is asked for, holds what has this title.
+    pub fn samples(&self, title: &str) -> bool {
+        self.sample.is_none_or(|share| lot(title, self.seed) < share)
+    }
 }
 
 /// Why a page is left out.
 #[derive(Clone, Copy)]
-pub(crate) enum Dropped {
+#[allow(missing_docs)]
+pub enum Dropped {
     Namespace,
     Redirect,
     Title,
@@ -55,7 +64,8 @@ impl Dropped {
     ];
 }
 
-pub(crate) struct Selector<'a> {
+/// Applies [`Filters`], so that every product of a pass keeps the same pages.
+pub struct Selector<'a> {
     filters: &'a Filters,
     title_lines: Option<Arc<String>>,
     /// Titles are normalised by the wiki's rules, which a pipe only tells with its first page.
@@ -63,6 +73,7 @@ pub(crate) struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
+    /// Reads the list of titles, if there is one.
     pub fn new(task: &Task, filters: &'a Filters) -> Result<Self> {
         let read = |path: &PathBuf| task.shared("title lines", || dumpmill_input::read_text(task, path));
         let titles = task.shared("titles", || Ok(OnceLock::new()))?;
@@ -71,14 +82,14 @@ impl<'a> Selector<'a> {
 
     /// The filters that need no parsing.
     pub fn check_page(&self, page: &Page<'_>, site: &Site) -> Result<(), Dropped> {
-        let Filters { namespaces, redirects, sample, seed, .. } = self.filters;
+        let Filters { namespaces, redirects, .. } = self.filters;
         if namespaces.as_ref().is_some_and(|namespaces| !namespaces.contains(&page.ns)) {
             Err(Dropped::Namespace)
         } else if page.redirect.is_some() && !redirects {
             Err(Dropped::Redirect)
         } else if !self.is_listed(page, site) {
             Err(Dropped::Title)
-        } else if sample.is_some_and(|share| lot(page, *seed) >= share) {
+        } else if !self.filters.samples(&page.title) {
             Err(Dropped::Sample)
         } else {
             Ok(())
@@ -116,8 +127,8 @@ impl<'a> Selector<'a> {
 }
 
 /// A number in [0, 1) that depends on the seed and the title alone, mixed as SplitMix64 does.
-fn lot(page: &Page<'_>, seed: u64) -> f64 {
-    let mut bits = (seed.rotate_left(32) ^ u64::from(crc32fast::hash(page.title.as_bytes())))
+fn lot(title: &str, seed: u64) -> f64 {
+    let mut bits = (seed.rotate_left(32) ^ u64::from(crc32fast::hash(title.as_bytes())))
         .wrapping_add(0x9E37_79B9_7F4A_7C15);
     bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
