@@ -10,7 +10,13 @@ use crate::templates::Definition;
 impl Expander<'_> {
     pub(super) fn call(&mut self, inside: Span<'_>, frame: &Arguments, out: &mut String) {
         let (head, rest) = inside.split_once(b'|');
+        let is_test = !head.nodes.is_empty() && is_condition(head.text().trim_ascii_start());
+        let outer = (self.is_testing, self.met_empty_parameter);
+        self.is_testing |= is_test;
         self.with_expanded(head, frame, |expander, head| {
+            if is_test {
+                (expander.is_testing, expander.met_empty_parameter) = outer;
+            }
             let name = head.trim_ascii();
             if expander.named_call(name, Parts(rest), inside, frame, out).is_some() {
                 return;
@@ -36,7 +42,8 @@ impl Expander<'_> {
         frame: &Arguments,
         out: &mut String,
     ) -> Option<()> {
-        if let Some((prefix, rest)) = split_at_colon(name)
+        if !name.starts_with('#')
+            && let Some((prefix, rest)) = split_at_colon(name)
             && matches!(self.site.words().find(prefix), Some("subst" | "safesubst"))
         {
             name = rest;
@@ -152,6 +159,11 @@ impl Expander<'_> {
             }
         }
     }
+}
+
+/// Whether the text before a call's first pipe is only tested, and never shown.
+fn is_condition(head: &str) -> bool {
+    ["#if:", "#ifeq:", "#switch:", "#ifexist:"].iter().any(|name| head.starts_with(name))
 }
 
 fn split_at_colon(name: &str) -> Option<(&str, &str)> {

@@ -42,7 +42,7 @@ enum Page {
 #[derive(Clone, Copy)]
 pub(crate) struct Definition<'a> {
     pub body: Span<'a>,
-    /// The part of the name that a wildcard matched: the body's `$0`.
+    /// The body's `$0`: the name, or the part of it that a wildcard matched.
     pub wildcard: &'a str,
     pub is_from_dump: bool,
 }
@@ -132,7 +132,7 @@ impl Templates {
             return Some(Definition { body: body.span(), wildcard, is_from_dump: false });
         }
         let Page::Body(body) = self.pages.get(name)? else { return None };
-        Some(Definition { body: body.span(), wildcard: "", is_from_dump: true })
+        Some(Definition { body: body.span(), wildcard: name, is_from_dump: true })
     }
 
     fn find_in_tables<'n>(&'n self, name: &'n str, key: &'n str) -> Option<(&'n Body, &'n str)> {

@@ -119,16 +119,15 @@ impl Table {
         let index = self.bodies.len();
         self.bodies.push(body);
         for name in names.split(',') {
-            let mut key = String::new();
-            dumpmill_site::decode_entities(name.trim(), |piece| {
-                write_key(&piece.replace('_', " "), &mut key)
-            });
-            let key = key.strip_prefix("template:").unwrap_or(&key);
+            let mut lower = String::new();
+            write_key(&name.trim().replace('_', " "), &mut lower);
+            let written = lower.strip_prefix("template:").unwrap_or(&lower);
+            let key = decoded(written);
             let wildcards =
                 [("*", Wildcard::Anything), ("<lang>", Wildcard::Language), ("<n>", Wildcard::Number)];
             let family = wildcards.into_iter().find_map(|(sign, wildcard)| {
-                let (prefix, suffix) = key.split_once(sign)?;
-                Some(Family { prefix: prefix.to_owned(), wildcard, suffix: suffix.to_owned(), body: index })
+                let (prefix, suffix) = written.split_once(sign)?;
+                Some(Family { prefix: decoded(prefix), wildcard, suffix: decoded(suffix), body: index })
             });
             match family {
                 Some(family) => self.families.push(family),
@@ -148,7 +147,7 @@ impl Table {
     /// The body for a name, and what a wildcard stood for. `key` is the name in lower case.
     pub fn find<'n>(&'n self, name: &'n str, key: &'n str) -> Option<(&'n Body, &'n str)> {
         if let Some(&index) = self.names.get(key) {
-            return Some((&self.bodies[index], ""));
+            return Some((&self.bodies[index], name));
         }
         let (first, last) = (key.as_bytes().first(), key.as_bytes().last());
         let fits = |edge: Option<&u8>, wanted| edge.is_none() || edge == wanted;
@@ -160,6 +159,13 @@ impl Table {
             })
             .find_map(|family| Some((&self.bodies[family.body], family.matched(name, key)?)))
     }
+}
+
+/// A name writes `,`, `=` and `*` as character references.
+fn decoded(name: &str) -> String {
+    let mut text = String::new();
+    dumpmill_site::decode_entities(name, |piece| text.push_str(piece));
+    text
 }
 
 pub fn write_key(name: &str, key: &mut String) {
