@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { usageError } from "../errors.js";
-import { checkOptions, type OptionsOf } from "../options/parse.js";
+import { checkOptions, type OptionsOf } from "../options/check.js";
 
 /** An internal link. `text.slice(start, end)` is its anchor. */
 export interface Link {
