@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 
 /** The variables of one of MediaWiki's Messages*.php files. */
 interface Settings {
+ autonym: string | null;
   fallback?: string | false;
   namespaceNames?: Record<string, string>;
   namespaceAliases?: Record<string, number>;
@@ -36,6 +37,7 @@ const WORDS =
   if ifeq ifexpr iferror ifexist switch expr time timel titleparts tag language formatdate formatnum lc uc lcfirst
   ucfirst padleft padright plural grammar gender ns urlencode anchorencode defaultsort displaytitle subst safesubst
   pagename pagenamee fullpagename basepagename rootpagename subpagename namespace namespacenumber sitename
+  fullurl localurl canonicalurl talkpagename
   contentlanguage currentyear currentmonth currentmonth1 currentmonthname currentmonthnamegen currentmonthabbrev
   currentday currentday2 currentdayname localyear localmonth localmonthname localday revisionyear`.split(
     /\s+/,
@@ -147,7 +149,8 @@ function languageNames(code: string): Row {
 function languageRows(code: string, settings: Settings, english: Settings): Row[] {
   const rows: Row[] = [];
   if (settings.fallback) rows.push(["fallback", ...settings.fallback.split(/\s*,\s*/)]);
-  if (settings.linkTrail) rows.push(...trailRows(settings.linkTrail));
+  if (settings.autonym) rows.push(['autonym', settings.autonym]);
+ if (settings.linkTrail) rows.push(...trailRows(settings.linkTrail));
   if (settings.linkPrefixExtension !== undefined)
     rows.push(["has-prefix", settings.linkPrefixExtension ? "yes" : "no"]);
   if (settings.linkPrefixCharset) {

@@ -15,6 +15,7 @@ foreach ( glob( "$root/languages/messages/Messages*.php" ) as $file ) {
 	$code = strtolower( strtr( substr( basename( $file, '.php' ), strlen( 'Messages' ) ), '_', '-' ) );
 	$settings = variablesOf( $file );
 	$settings['magicWords'] = ( $settings['magicWords'] ?? [] ) + ( $functionWords[$code] ?? [] );
+	$settings['autonym'] = MediaWiki\Languages\Data\Names::$names[$code] ?? null;
 	$languages[$code] = $settings;
 }
 echo json_encode( $languages, JSON_THROW_ON_ERROR | JSON_INVALID_UTF8_SUBSTITUTE );

@@ -74,6 +74,11 @@ impl Site {
         table_code(&normalize_code(code)).is_some()
     }
 
+    /// What a language calls itself.
+    pub fn autonym(code: &str) -> Option<&'static str> {
+        table::own_value(&normalize_code(code), "autonym")
+    }
+
     /// The language code, in lower case.
     pub fn language(&self) -> &str {
         &self.languages[0]

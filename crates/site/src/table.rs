@@ -22,6 +22,11 @@ pub(crate) fn has_language(code: &str) -> bool {
     code != "*" && !code.contains("wik") && BLOCKS.contains_key(code)
 }
 
+/// A row of one block, whatever its fallbacks say.
+pub(crate) fn own_value(block: &str, key: &str) -> Option<&'static str> {
+    BLOCKS.get(block)?.lines().find_map(|row| row.strip_prefix(key)?.strip_prefix('\t'))
+}
+
 /// The rows that apply to one wiki, the most specific first.
 pub(crate) struct Rows {
     rows: Vec<(&'static str, &'static str)>,
@@ -34,7 +39,7 @@ pub(crate) struct Rows {
 impl Rows {
     pub fn of(language: &str, project: &str) -> Self {
         let block = |name: &str| BLOCKS.get(name).into_iter().flat_map(|rows| rows.lines());
-        let fallbacks = block(language).find_map(|row| row.strip_prefix("fallback\t"));
+        let fallbacks = own_value(language, "fallback");
         let mut languages = vec![language.to_owned()];
         languages.extend(fallbacks.into_iter().flat_map(|codes| codes.split('\t')).map(str::to_owned));
         languages.push("en".to_owned());
@@ -47,7 +52,7 @@ impl Rows {
         };
         add(&format!("{language}.{project}"));
         let mut own = add(language);
-        if let Some(code) = block(language).find_map(|row| row.strip_prefix("same-as\t")) {
+        if let Some(code) = own_value(language, "same-as") {
             own = add(code);
         }
         for name in languages[1..].iter().map(String::as_str).chain([project, "*"]) {

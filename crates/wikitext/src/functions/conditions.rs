@@ -1,5 +1,7 @@
 //! The functions that choose a branch, and expand that one alone.
 
+use dumpmill_site::decode_entities;
+
 use super::{Call, expression, trim_dropped};
 use crate::expand::{Expander, Span};
 use crate::marks;
@@ -25,8 +27,14 @@ impl Expander<'_> {
             // Which pages exist is unknown here, and the branch for a missing page makes no dead link.
             "ifexist" => either(false, 0),
             "plural" => {
-                let is_one = value.replace(self.site.locale().group_separator, "") == "1";
-                call.parts.take(if is_one { 1 } else { 2 }).last().unwrap_or(Span::EMPTY)
+                let number = value.replace(self.site.locale().group_separator, "");
+                let forms = call.parts.map(|part| part.split_once(b'='));
+                let explicit = forms
+                    .clone()
+                    .find_map(|(case, form)| form.filter(|_| case.text().trim_ascii() == number));
+                let general =
+                    forms.filter(|form| form.1.is_none()).take(if are_equal(&number, "1") { 1 } else { 2 });
+                explicit.or_else(|| Some(general.last()?.0)).unwrap_or(Span::EMPTY)
             }
             _ => self.matching_case(value, call),
         };
@@ -59,5 +67,13 @@ fn are_equal(left: &str, right: &str) -> bool {
     let number = |text: &str| {
         Some(text).filter(|text| text.len() < 64)?.parse::<f64>().ok().filter(|number| number.is_finite())
     };
-    left == right || number(left).is_some_and(|left| Some(left) == number(right))
+    let decoded = |text: &str| {
+        let mut plain = String::new();
+        decode_entities(text, |piece| plain.push_str(piece));
+        plain
+    };
+    let has_entity = left.contains('&') || right.contains('&');
+    left == right
+        || (has_entity && decoded(left) == decoded(right))
+        || number(left).is_some_and(|left| Some(left) == number(right))
 }

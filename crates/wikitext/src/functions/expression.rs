@@ -26,7 +26,7 @@ pub fn write_number(value: f64, out: &mut String) {
     let scientific = format!("{value:.13e}");
     let (mantissa, exponent) = scientific.split_once('e').unwrap_or_default();
     let exponent: i32 = exponent.parse().unwrap_or_default();
-    let _ = if (-5..15).contains(&exponent) {
+    let _ = if (-4..14).contains(&exponent) {
         write!(out, "{}", scientific.parse().unwrap_or(value))
     } else {
         let mantissa = mantissa.trim_end_matches('0');

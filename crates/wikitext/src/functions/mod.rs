@@ -7,6 +7,7 @@ mod date;
 mod expression;
 mod numbers;
 mod patterns;
+mod pronunciation;
 mod strings;
 mod variables;
 
@@ -70,7 +71,11 @@ impl Expander<'_> {
             "if" | "ifeq" | "ifexpr" | "iferror" | "ifexist" | "switch" | "plural" => {
                 self.condition(id, call, out)
             }
-            "gender" | "grammar" => self.write_trimmed(call.part(0), frame, out),
+            "grammar" => self.write_trimmed(call.part(0), frame, out),
+            "gender" => self.write_trimmed({ parts }.nth(2).unwrap_or(call.part(0)), frame, out),
+            "padleft" | "padright" if parts.count() == 2 && call.part(1).text().trim_ascii().is_empty() => {
+                out.push_str(first)
+            }
             "expr" => match expression::evaluate(first) {
                 Ok(value) => value.into_iter().for_each(|value| expression::write_number(value, out)),
                 Err(expression::Invalid) => out.push(marks::ERROR.into()),
@@ -80,7 +85,7 @@ impl Expander<'_> {
             _ => {
                 let is_known = self
                     .with_values(call, |expander, values| expander.string_function(id, first, values, out));
-                if !is_known && !self.title_variable(id, first, out) {
+                if !is_known && !self.title_variable(id, &self.normalized(first), out) {
                     return false;
                 }
             }
@@ -120,6 +125,10 @@ impl Expander<'_> {
         let result = self.with_expanded(span, frame, |_, text| read(trim_dropped(text)));
         (self.is_testing, self.met_empty_parameter) = (was_testing, met_empty_parameter);
         result
+    }
+
+    fn normalized(&self, title: &str) -> String {
+        self.site.parse_title(title).map(|title| self.site.full_title(&title)).unwrap_or_default()
     }
 
     fn write_trimmed(&mut self, span: Span<'_>, frame: &Arguments, out: &mut String) {

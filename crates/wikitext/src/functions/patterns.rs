@@ -3,16 +3,10 @@
 use std::fmt::Write;
 use std::mem;
 
-use super::date::{Date, month_number};
-use super::{Call, convert, coordinates, numbers, trim_dropped};
+use super::date::{self, Date, month_number};
+use super::{Call, convert, coordinates, numbers, pronunciation, trim_dropped};
 use crate::expand::Expander;
 use crate::marks;
-
-/// What may precede the sounds in `IPAc-en`.
-const LABELS: [&str; 17] = [
-    "US", "us", "UK", "uk", "CA", "AU", "NZ", "lang", "pron", "local", "also", "USalso", "UKalso", "alsoUS",
-    "alsoUK", "icon", "ipa",
-];
 
 impl Expander<'_> {
     /// False if there is no such function.
@@ -25,22 +19,11 @@ impl Expander<'_> {
             "last" => out.extend(call.frame.positional(1).filter(|value| !value.is_empty()).last()),
             "convert" => convert::write(text, call.frame, locale, self.templates.is_english, out),
             "coordinates" => coordinates::write(call.frame, out),
-            "phonemes" => {
-                let is_label = |value: &&str| LABELS.contains(value);
-                let values = call.frame.positional(1).skip_while(is_label);
-                out.extend(values.map(|value| match value {
-                    "_" => " ",
-                    ",_" => ", ",
-                    "'" => "ˈ",
-                    "," => "ˌ",
-                    _ => value,
-                }));
-            }
-            "syllables" => {
-                let syllables: Vec<&str> =
-                    call.frame.positional(1).filter(|value| !value.is_empty()).collect();
-                out.push_str(&syllables.join("-").replace("-_-", " ").replace('_', " "));
-            }
+            "phonemes" => pronunciation::write_phonemes(call.frame, out),
+            "syllables" => pronunciation::write_syllables(call.frame, out),
+            "dmy" => self.with_values(call, |_, [after_month, after_first]| {
+                date::write_day_month_year(call.frame, [text, after_month, after_first], locale, out);
+            }),
             "languagename" => match locale.language_name(text) {
                 Some(name) => out.push_str(name),
                 None => self.met_empty_parameter = true,

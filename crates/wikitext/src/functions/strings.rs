@@ -1,6 +1,7 @@
 //! MediaWiki's functions from text to text.
 
 use dumpmill_site::Site;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::Date;
 use crate::expand::Expander;
@@ -8,6 +9,8 @@ use crate::marks;
 
 /// MediaWiki's own limit.
 const LONGEST_PADDING: usize = 500;
+
+const ESCAPED_IN_QUERY: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 impl Expander<'_> {
     /// False if `id` is no such function.
@@ -42,22 +45,41 @@ impl Expander<'_> {
                 let padding: String = padding.take(length.saturating_sub(text.chars().count())).collect();
                 out.extend(if id == "padleft" { [&padding, text] } else { [text, &padding] });
             }
-            "urlencode" => Site::write_url_part(&text.replace(' ', "+"), out),
+            "urlencode" if second.eq_ignore_ascii_case("wiki") => Site::write_url_part(text, out),
+            "urlencode" => {
+                let escaped = utf8_percent_encode(text, ESCAPED_IN_QUERY).to_string();
+                out.push_str(&if second.eq_ignore_ascii_case("path") {
+                    escaped
+                } else {
+                    escaped.replace("%20", "+")
+                });
+            }
+            "fullurl" | "canonicalurl" | "localurl" => {
+                let mut address = String::new();
+                self.site.write_url(&self.normalized(text), &mut address);
+                let path =
+                    address.match_indices('/').nth(2).filter(|_| id == "localurl").map_or(0, |(at, _)| at);
+                out.extend([&address[path..], if second.is_empty() { "" } else { "?" }, second]);
+            }
             "anchorencode" => out.push_str(&text.replace(' ', "_")),
             "ns" => {
                 let id = text.parse().ok().or_else(|| self.site.namespace_named(text));
                 out.extend(id.and_then(|id| self.site.namespace_name(id)));
             }
-            "titleparts" => {
-                write_title_parts(text, second.parse().unwrap_or(0), third.parse().unwrap_or(0), out)
+            "titleparts" => write_title_parts(
+                &self.normalized(text),
+                second.parse().unwrap_or(0),
+                third.parse().unwrap_or(0),
+                out,
+            ),
+            "language" => {
+                let local = locale.language_name(text).filter(|_| second == self.site.language());
+                out.push_str(local.or_else(|| Site::autonym(text)).unwrap_or(text));
             }
-            "language" => out.extend(locale.language_name(text)),
-            "time" | "timel" => {
-                match if matches!(second, "" | "now") { self.today } else { Date::parse(second, locale) } {
-                    Some(date) => date.write(text, locale, out),
-                    None => out.push(marks::ERROR.into()),
-                }
-            }
+            "time" | "timel" => match Date::parse_relative(second, self.today, locale) {
+                Some(date) => date.write(text, locale, out),
+                None => out.push(marks::ERROR.into()),
+            },
             "formatdate" => {
                 let formats = [("dmy", "j F Y"), ("mdy", "F j, Y"), ("ymd", "Y F j"), ("ISO 8601", "Y-m-d")];
                 let format = formats.into_iter().find(|format| format.0 == second);

@@ -62,6 +62,9 @@ impl Expander<'_> {
             "subpagename" => leaf,
             "rootpagename" => name.split_once('/').filter(|_| has_prefix).map_or(name, |parts| parts.0),
             "namespace" => prefix,
+            "talkpagename" => {
+                &format!("{}:{name}", self.site.namespace_name(namespace | 1).unwrap_or_default())
+            }
             "namespacenumber" => &namespace.to_string(),
             "pagenamee" => {
                 Site::write_url_part(name, out);

@@ -25,11 +25,15 @@ pub struct Lines {
     /// Whether a `p`, `li` or the like is open, in which an empty line ends nothing.
     pub is_in_element: bool,
     pub open_quotations: usize,
+    pub open_blocks: usize,
     pub open_code: usize,
+    /// Whether text outside any cell interrupted a table, whose rows may go on.
+    pub is_in_table: bool,
     pub breaks_at_br: bool,
     /// Whether the last line that was not empty ended in a template, which may have opened a table.
     pub follows_template: bool,
-    pub has_seen_template: bool,
+    /// Where the page's first template stood.
+    pub first_template: usize,
     /// The bytes written as paragraphs so far.
     pub paragraph_bytes: usize,
     lists: Lists,
@@ -37,12 +41,12 @@ pub struct Lines {
 
 impl Renderer<'_> {
     pub(super) fn page(&mut self) {
+        self.lines.first_template = memchr::memchr(marks::TEMPLATE, self.bytes()).unwrap_or(usize::MAX);
         let mut at = 0;
         while at < self.source.len() {
             let end = self.line(at);
             if let Some(&last) = self.source[at..end].trim_ascii_end().as_bytes().last() {
                 self.lines.follows_template = last == marks::TEMPLATE;
-                self.lines.has_seen_template |= self.lines.follows_template;
             }
             at = end + 1;
         }
@@ -127,7 +131,10 @@ impl Renderer<'_> {
         };
         let (length, gap_before) = (self.out.len(), self.out.gap);
         self.out.separate(gap);
-        if let Some(colon) = markers.ends_with(b";").then(|| self.term_end(at)).flatten() {
+        if let Some(colon) = (markers.iter().rfind(|marker| b";:".contains(marker)) == Some(&b';'))
+            .then(|| self.term_end(at))
+            .flatten()
+        {
             self.inline(at, colon, Scope::Line);
             self.out.separate(Gap::Paragraph);
             at = colon + 1;

@@ -39,7 +39,7 @@ fn element(name: &str) -> Option<Element> {
         b"br" => Element::Break,
         b"div" | b"center" | b"hr" => Element::Division,
         b"blockquote" => Element::Quotation,
-        b"p" | b"ul" | b"ol" | b"dl" | b"li" | b"dt" | b"dd" | [b'h', b'1'..=b'6'] => Element::Block,
+        b"p" | b"pre" | b"ul" | b"ol" | b"dl" | b"li" | b"dt" | b"dd" | [b'h', b'1'..=b'6'] => Element::Block,
         b"table" => Element::Table,
         b"tr" | b"td" | b"th" | b"caption" => Element::Cell,
         _ => return None,
@@ -107,11 +107,19 @@ impl Renderer<'_> {
             }
             return Some(element_end);
         }
+        let is_unopened = tag.is_closer && self.lines.open_blocks == 0 && !tag.name.eq_ignore_ascii_case("p");
+        let is_stray = is_unopened || element == Element::Cell;
+        if matches!(element, Element::Division | Element::Quotation | Element::Block) {
+            self.lines.open_blocks = step(self.lines.open_blocks);
+        }
         match element {
             Element::Inline | Element::Void => {}
             Element::Code => self.lines.open_code = step(self.lines.open_code),
             Element::Break if self.lines.breaks_at_br => self.out.separate(Gap::Line),
-            Element::Break | Element::Cell => self.out.separate(Gap::Space),
+            Element::Break => self.out.separate(Gap::Space),
+            // A closing tag or a cell outside its element does nothing, unless a template may have opened that.
+            _ if is_stray && self.lines.first_template > at => self.lines.has_block = true,
+            Element::Cell => self.out.separate(Gap::Space),
             Element::Quotation if !self.out.is_one_line => {
                 self.lines.open_quotations = step(self.lines.open_quotations);
                 (self.lines.has_block, self.lines.is_in_element) = (true, false);

@@ -30,6 +30,12 @@ struct State {
     external_link: Option<super::links::OpenExternalLink>,
 }
 
+impl State {
+    fn open(&self, closer: u8) -> usize {
+        if closer == b']' { self.open_brackets } else { self.open_braces }
+    }
+}
+
 impl Renderer<'_> {
     /// Renders from `start` up to `end` at most, and returns where it stopped.
     pub(super) fn inline(&mut self, start: usize, end: usize, scope: Scope) -> usize {
@@ -80,7 +86,9 @@ impl Renderer<'_> {
                 self.finish_external_link(state.external_link.take());
                 Some(at + 1)
             }
-            b']' if is_doubled && state.open_brackets == 0 && scope != Scope::Label => self.stray_pair(at),
+            b']' | b'}' if is_doubled && state.open(bytes[at]) == 0 => self.stray_pair(at),
+            // `[word]]` has one bracket too many.
+            b']' | b'}' if is_doubled && state.open(bytes[at]) == 1 && self.drops_strays() => Some(at + 1),
             b']' => {
                 state.open_brackets = state.open_brackets.saturating_sub(1);
                 None
@@ -90,7 +98,7 @@ impl Renderer<'_> {
                 state.open_braces += 1;
                 None
             }
-            b'}' if is_doubled && state.open_braces == 0 => self.stray_pair(at),
+
             b'}' => {
                 state.open_braces = state.open_braces.saturating_sub(1);
                 None
@@ -113,6 +121,9 @@ impl Renderer<'_> {
             b'_' => {
                 let (id, length) = switch_at(self.context.site, &self.source[at..end])?;
                 self.found.is_disambiguation |= id == "disambiguation";
+                if id == "toc" {
+                    self.block_boundary();
+                }
                 Some(at + length)
             }
             b' ' | b'\t' | b'\n' | 0xc2 => {
@@ -144,9 +155,13 @@ impl Renderer<'_> {
         })
     }
 
+    fn drops_strays(&self) -> bool {
+        self.out.tidies && self.lines.open_code == 0
+    }
+
     /// Drops the two brackets of broken markup, unless the text is verbatim or code.
     fn stray_pair(&mut self, at: usize) -> Option<usize> {
-        if self.context.options.verbatim || self.lines.open_code > 0 {
+        if !self.drops_strays() {
             return None;
         }
         let length = run_len(self.bytes(), at, |byte| byte == self.bytes()[at]).min(2);

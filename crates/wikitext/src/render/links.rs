@@ -12,6 +12,9 @@ use crate::document::LinkRecord;
 use crate::marks;
 use crate::search::{next_double_bracket, next_outside_title, run_len};
 
+/// A link in the caption of a file in a caption. The limit keeps unclosed files from taking quadratic time.
+const DEEPEST_CAPTION: usize = 3;
+
 /// The parts of `[[target|label]]` in the source.
 pub struct Brackets {
     pub target: Range<usize>,
@@ -52,13 +55,14 @@ impl Brackets {
     /// Extends a file's link over the links in its caption. `None` if it is never closed.
     pub fn with_nested_links(self, bytes: &[u8]) -> Option<Self> {
         let Some(label) = self.label.clone().filter(|_| self.is_interrupted) else { return Some(self) };
-        let mut at = label.end;
-        while bytes.get(at)? == &b'[' {
-            let inner_close = next_double_bracket(bytes, at + 2);
-            if bytes.get(inner_close)? == &b'[' {
-                return None;
+        let (mut at, mut depth) = (label.end, 1);
+        loop {
+            depth = if *bytes.get(at)? == b'[' { depth + 1 } else { depth - 1 };
+            match depth {
+                0 => break,
+                1..=DEEPEST_CAPTION => at = next_double_bracket(bytes, at + 2),
+                _ => return None,
             }
-            at = next_double_bracket(bytes, inner_close + 2);
         }
         // The caption may end in the bracket of an external link.
         let count = |bracket| bytes[label.start..at].iter().filter(|&&byte| byte == bracket).count();
@@ -234,7 +238,15 @@ impl Renderer<'_> {
 
     /// The options that make a file a block, and `link=`.
     pub(super) fn image_options(&self, link: &Brackets) -> impl Iterator<Item = (&'static str, &str)> {
-        let options = self.source[link.label.clone().unwrap_or_default()].split('|');
+        let mut open_links = 0_usize;
+        let options = self.source[link.label.clone().unwrap_or_default()].split(move |character| {
+            match character {
+                '[' => open_links += 1,
+                ']' => open_links = open_links.saturating_sub(1),
+                _ => {}
+            }
+            character == '|' && open_links == 0
+        });
         options.filter_map(|option| self.context.site.words().image_option(option.trim_ascii()))
     }
 

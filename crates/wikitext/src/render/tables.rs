@@ -51,17 +51,17 @@ impl Renderer<'_> {
     /// Skips or renders the table that begins at a line's content, and returns its end.
     pub(super) fn table(&mut self, content: usize) -> Option<usize> {
         let source = self.source;
+        let usual = if self.has_unclosed_table { Ending::Doubtful } else { Ending::Expected };
         let (rows_start, ending) = match self.bytes()[content] {
-            b'{' | b':' => {
-                let rows_start = line_end(source, opener(source, content)?);
-                (rows_start, if self.has_unclosed_table { Ending::Doubtful } else { Ending::Expected })
-            }
+            b'{' | b':' => (line_end(source, opener(source, content)?), usual),
+            b'|' | b'!' if self.lines.is_in_table => (content, usual),
             b'|' | b'!' if self.is_orphaned_row(content) => (content, Ending::Unknown),
             _ => return None,
         };
-        let end = table_end(source, rows_start, ending).unwrap_or_else(|| {
+        let end;
+        (end, self.lines.is_in_table) = table_end(source, rows_start, ending).unwrap_or_else(|| {
             self.has_unclosed_table = true;
-            table_end(source, rows_start, Ending::Doubtful).unwrap_or(source.len())
+            table_end(source, rows_start, Ending::Doubtful).unwrap_or((source.len(), false))
         });
         self.end_block();
         if self.out.is_markdown {
@@ -73,48 +73,61 @@ impl Renderer<'_> {
     }
 
     fn is_orphaned_row(&self, content: usize) -> bool {
-        let row = &self.source[content..];
+        let (row, has_seen_template) = (&self.source[content..], self.lines.first_template < content);
         if row.starts_with("|-") || row.starts_with("|}") {
-            return self.lines.has_seen_template;
+            return has_seen_template;
         }
         let line = &row[..line_end(row, 0)];
         let is_among_rows =
             || is_row(next_content(row, line.len())) || line.contains("||") || line.contains("!!");
         let follows_template =
             self.lines.follows_template || self.source[..content].ends_with(char::from(marks::TEMPLATE));
-        (follows_template && row.starts_with('|')) || (self.lines.has_seen_template && is_among_rows())
+        (follows_template && row.starts_with('|')) || (has_seen_template && is_among_rows())
     }
 }
 
+/// Where a table ends, and whether text outside any cell only interrupts it there: browsers show such text.
 /// `None` if a table that is expected to end never does.
-fn table_end(text: &str, mut at: usize, ending: Ending) -> Option<usize> {
-    let mut depth = 1;
+fn table_end(text: &str, mut at: usize, ending: Ending) -> Option<(usize, bool)> {
+    let (mut depth, mut is_between_cells) = (1, true);
     while at < text.len() {
         let content = content_start(text, at);
         let end = line_end(text, content);
         let line = &text[content..end];
+        let has_template = || text.as_bytes()[at..content].contains(&marks::TEMPLATE);
         if line.starts_with("|}") {
             depth -= 1;
             if depth == 0 {
-                return Some(content + 2);
+                return Some((content + 2, false));
             }
         } else if opener(text, content).is_some() {
             depth += 1;
         } else if depth == 1 && line.is_empty() && is_closing_template(text, at) {
             let is_before_heading = next_content(text, end).starts_with("==");
             if ending != Ending::Expected || is_before_heading {
-                return Some(end);
+                return Some((end, false));
             }
+        } else if depth == 1 && is_between_cells && is_stray_text(line) && !has_template() {
+            return Some((at - 1, true));
+        }
+        if !line.is_empty() || has_template() {
+            is_between_cells = line.starts_with("|-");
         }
         if depth == 1 && ending == Ending::Unknown && !line.is_empty() {
-            let rest = &text[end..];
             let next = next_content(text, end);
             let is_heading = next.starts_with('=') && heading_in(&next[..line_end(next, 0)]).is_some();
-            if is_heading || (rest.starts_with("\n\n") && !is_row(next)) {
-                return Some(end);
+            if is_heading || (text[end..].starts_with("\n\n") && !is_row(next)) {
+                return Some((end, false));
             }
         }
         at = end + 1;
     }
-    (ending != Ending::Expected).then_some(text.len())
+    (ending != Ending::Expected).then_some((text.len(), false))
+}
+
+/// Words, as opposed to a row that lost its first sign.
+fn is_stray_text(line: &str) -> bool {
+    line.starts_with(|first: char| first.is_alphanumeric() || matches!(first, '=' | '\''))
+        && !line.contains("||")
+        && !line.contains("=\"")
 }

@@ -78,7 +78,8 @@ impl Family {
             Wildcard::Language => {
                 let code = lower.split('-').next()?;
                 // German writes `enS`, which only its capital tells from `Ens`.
-                let is_suffix_kept = !self.prefix.is_empty() || self.suffix != "s" || name.ends_with('S');
+                let is_suffix_kept =
+                    self.suffix != "s" || (name.ends_with('S') && written.get(1..) == lower.get(1..));
                 let is_code = matches!(code.len(), 2 | 3) && all(|byte| byte.is_ascii_lowercase(), code);
                 (is_code && is_suffix_kept).then_some(lower)
             }

@@ -136,6 +136,13 @@ impl<'a> Measurement<'a> {
         Some(Self { amounts, unit, subunits, outputs: outputs.unwrap_or_default(), decimals, extra })
     }
 
+    /// Millions convert to millions, unless the call names its own output.
+    pub fn output_unit(&self, code: &str) -> Option<Unit<'static>> {
+        let unit = Unit::find(code)?;
+        let inherits = self.outputs.is_empty() && unit.exponent == 0;
+        Some(if inherits { Unit { exponent: self.unit.exponent, ..unit } } else { unit })
+    }
+
     /// Each value in the dimension's base unit.
     pub fn in_base(&self) -> impl Iterator<Item = f64> {
         let rest: f64 = self.subunits.iter().map(|(amount, unit)| unit.in_base(amount.value)).sum();

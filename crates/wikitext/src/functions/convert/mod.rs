@@ -117,7 +117,8 @@ fn write_sides(measurement: &Measurement<'_>, sides: &[Option<&str>], style: Sty
                 Some([_, large, small]) => {
                     write_mixed(measurement, [large, small].map(|code| Unit::find(code)), style, out)
                 }
-                None => Unit::find(code)
+                None => measurement
+                    .output_unit(code)
                     .into_iter()
                     .for_each(|unit| write_converted(measurement, &unit, style, out)),
             },

@@ -13,7 +13,7 @@ pub struct Unit<'a> {
     /// One of it in the dimension's base unit. Negative for a reciprocal, such as litres per 100 km.
     pub scale: f64,
     /// Its reading at absolute zero, for temperatures.
-    offset: f64,
+    pub offset: f64,
     /// Empty if it is always spelt out.
     pub symbol: &'a str,
     pub singular: &'a str,
