@@ -53,6 +53,10 @@ impl LinkAffixes {
     /// How many bytes at the start of the text after a link belong to its anchor.
     #[inline]
     pub fn trail_len(&self, after: &str) -> usize {
+        // Most links are followed by a space or by punctuation.
+        if let None | Some(b' ' | b',' | b'.') = after.as_bytes().first() {
+            return 0;
+        }
         let letters = self.trail_opener.and_then(|opener| after.strip_prefix(opener)).unwrap_or(after);
         let mut rest = letters;
         while let Some(character) = rest.chars().next() {

@@ -27,5 +27,5 @@ pub use info::{Namespace, SiteInfo};
 pub use locale::Locale;
 pub use namespaces::ns;
 pub use site::Site;
-pub use title::{Destination, Target, Title, is_title_byte};
+pub use title::{Destination, Target, Title, is_caseless, is_title_byte};
 pub use words::MagicWords;

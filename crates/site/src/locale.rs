@@ -22,7 +22,7 @@ pub struct Locale {
     /// The digits in each group but the last: 2 in Indian languages.
     group_size: usize,
     shortest_grouped: usize,
-    language_names: HashMap<&'static str, &'static str>,
+    language_names: HashMap<&'static [u8], &'static str>,
 }
 
 impl Locale {
@@ -41,6 +41,7 @@ impl Locale {
             language_names: rows
                 .own_values("language-names")
                 .filter_map(|pair| pair.split_once('='))
+                .map(|(code, name)| (code.as_bytes(), name))
                 .collect(),
         }
     }

@@ -39,7 +39,7 @@ pub(crate) enum Prefix {
 pub(crate) struct Namespaces {
     /// The local name of each namespace, and whether it is case-sensitive.
     by_id: HashMap<i32, (String, bool)>,
-    prefixes: HashMap<String, Prefix>,
+    prefixes: HashMap<Vec<u8>, Prefix>,
     pub articles_are_case_sensitive: bool,
 }
 
@@ -67,7 +67,7 @@ impl Namespaces {
         let languages = rows.values("language-prefixes").into_iter().map(|name| (name, Prefix::Language));
         let others = rows.values("other-prefixes").into_iter().map(|name| (name, Prefix::OtherWiki));
         for (name, prefix) in own.chain(languages).chain(others) {
-            namespaces.prefixes.entry(name.replace('_', " ")).or_insert(prefix);
+            namespaces.prefixes.entry(name.replace('_', " ").into()).or_insert(prefix);
         }
         namespaces
     }
@@ -76,8 +76,8 @@ impl Namespaces {
     fn add(&mut self, id: i32, name: &str, case_sensitive: bool) {
         self.by_id.entry(id).or_insert_with(|| (name.to_owned(), case_sensitive));
         if !name.is_empty() {
-            let lower = name.chars().flat_map(char::to_lowercase).collect();
-            self.prefixes.entry(lower).or_insert(Prefix::Namespace(id));
+            let lower: String = name.chars().flat_map(char::to_lowercase).collect();
+            self.prefixes.entry(lower.into()).or_insert(Prefix::Namespace(id));
         }
     }
 

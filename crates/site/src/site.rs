@@ -23,6 +23,8 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'~')
     .remove(b':');
 
+const LONGEST_PROTOCOL: usize = "worldwind://".len();
+
 /// A wiki's settings: its dump's header, completed from the built-in table.
 #[derive(Clone, Debug)]
 pub struct Site {
@@ -130,12 +132,16 @@ impl Site {
 
     /// The length of the URL protocol, such as `https://`, that begins `text`.
     pub fn protocol_len(&self, text: &str) -> Option<usize> {
-        let head = &text.as_bytes()[..text.len().min(12)];
-        if !head.contains(&b':') && !head.starts_with(b"//") {
+        let head = &text.as_bytes()[..text.len().min(LONGEST_PROTOCOL)];
+        if !head.iter().fold(false, |found, &byte| found | (byte == b':') | (byte == b'/')) {
             return None;
         }
+        let initial = head[0].to_ascii_lowercase();
         let begins = |protocol: &str| {
-            head.get(..protocol.len()).is_some_and(|start| start.eq_ignore_ascii_case(protocol.as_bytes()))
+            protocol.as_bytes()[0] == initial
+                && head
+                    .get(..protocol.len())
+                    .is_some_and(|start| start.eq_ignore_ascii_case(protocol.as_bytes()))
         };
         self.protocols.iter().find(|protocol| begins(protocol)).map(|protocol| protocol.len())
     }

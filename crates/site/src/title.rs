@@ -42,6 +42,8 @@ pub struct Target {
     pub destination: Destination,
     /// Whether a leading colon, or the wiki's own prefix, asks for an ordinary link.
     pub is_forced: bool,
+    /// Whether the target is just a name, with no prefix, fragment, slash or escape.
+    pub is_plain: bool,
     /// Where the name begins in the buffer, after any prefix and its colon.
     pub name_start: usize,
     /// Where the title ends and the fragment begins in the buffer.
@@ -51,13 +53,14 @@ pub struct Target {
 const ILLEGAL: u8 = 1;
 /// May be, or begin, something that normalising changes or rejects.
 const UNUSUAL: u8 = 2;
+const PUNCTUATED: u8 = 4;
 const CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
     let mut byte = 0;
     while byte < 256 {
         classes[byte] = match byte as u8 {
             0..=31 | 127 | b'<' | b'>' | b'[' | b']' | b'{' | b'}' | b'|' => ILLEGAL,
-            b'%' | b'&' | b'_' | b'~' | b'/' | 0xc2 | 0xe1..=0xe3 | 0xef => UNUSUAL,
+            b'%' | b'&' | b'_' | b'~' | b'/' => UNUSUAL,
             b':' | b'#' => PUNCTUATED,
             _ => 0,
         };
@@ -65,7 +68,29 @@ const CLASSES: [u8; 256] = {
     }
     classes
 };
-const PUNCTUATED: u8 = 4;
+
+/// Two spaces, and the first two bytes of each character that normalising changes or rejects.
+const UNUSUAL_PAIRS: [[u8; 2]; 8] = [
+    [b' ', b' '],
+    [0xc2, 0xa0],
+    [0xe1, 0x9a],
+    [0xe1, 0xa0],
+    [0xe2, 0x80],
+    [0xe2, 0x81],
+    [0xe3, 0x80],
+    [0xef, 0xbf],
+];
+/// For each byte, the pairs that it begins and those that it ends, a bit each.
+const PAIR_BITS: [[u8; 2]; 256] = {
+    let mut bits = [[0; 2]; 256];
+    let mut pair = 0;
+    while pair < UNUSUAL_PAIRS.len() {
+        bits[UNUSUAL_PAIRS[pair][0] as usize][0] |= 1 << pair;
+        bits[UNUSUAL_PAIRS[pair][1] as usize][1] |= 1 << pair;
+        pair += 1;
+    }
+    bits
+};
 
 /// Whether a link's target may hold the byte.
 #[inline]
@@ -98,14 +123,16 @@ impl Site {
     /// [`Site::parse_title`] without allocation. An invalid target leaves `out` as it was.
     pub fn write_title(&self, target: &str, out: &mut String) -> Option<Target> {
         let mut classes = 0;
-        let mut previous = b' ';
-        let mut has_spare_space = false;
+        // The target is read as if spaces stood around it, so that its own outer spaces count as pairs.
+        let [mut begun, space_ends] = PAIR_BITS[usize::from(b' ')];
+        let mut pairs = 0;
         for &byte in target.as_bytes() {
             classes |= CLASSES[byte as usize];
-            has_spare_space |= (byte == b' ') & (previous == b' ');
-            previous = byte;
+            let [begins, ends] = PAIR_BITS[usize::from(byte)];
+            pairs |= begun & ends;
+            begun = begins;
         }
-        let is_clean = classes & (UNUSUAL | ILLEGAL) == 0 && !has_spare_space && previous != b' ';
+        let is_clean = classes & (UNUSUAL | ILLEGAL) == 0 && pairs | (begun & space_ends) == 0;
         if is_clean && classes == 0 && target.len() <= LONGEST_NAME && !matches!(target, "." | "..") {
             let name_start = out.len();
             self.write_name(target, self.namespaces.articles_are_case_sensitive, out);
@@ -114,6 +141,7 @@ impl Site {
                 namespace,
                 destination,
                 is_forced: false,
+                is_plain: true,
                 name_start,
                 name_end: out.len(),
             });
@@ -174,7 +202,7 @@ impl Site {
         self.write_name(name, keeps_case, out);
         let name_end = out.len();
         out.push_str(fragment.trim_ascii());
-        Some(Target { namespace, destination, is_forced, name_start, name_end })
+        Some(Target { namespace, destination, is_forced, is_plain: false, name_start, name_end })
     }
 
     fn split_prefix<'a>(&self, text: &'a str) -> Option<(Prefix, &'a str, &'a str)> {
@@ -185,9 +213,12 @@ impl Site {
 
     #[inline]
     fn write_name(&self, name: &str, keeps_case: bool, out: &mut String) {
+        if let [b'A'..=b'Z', ..] = name.as_bytes() {
+            return out.push_str(name);
+        }
         let mut characters = name.chars();
         match characters.next() {
-            Some(first) if !keeps_case && !first.is_ascii_uppercase() => {
+            Some(first) if !keeps_case => {
                 out.push(self.capital(first));
                 out.push_str(characters.as_str());
             }
@@ -206,12 +237,18 @@ impl Site {
             'Ǳ'..='ǳ' => 'ǲ',
             // Georgian has capitals, but does not begin words with them.
             'ა'..='ჿ' => letter,
+            _ if is_caseless(letter) => letter,
             _ => {
                 let mut upper = letter.to_uppercase();
                 if upper.len() == 1 { upper.next().unwrap_or(letter) } else { letter }
             }
         }
     }
+}
+
+/// Whether the letter is of a large script without case, which spares it a search of Unicode's tables.
+pub fn is_caseless(letter: char) -> bool {
+    matches!(letter, '\u{590}'..='\u{109f}' | '\u{3000}'..='\u{9fff}' | '\u{ac00}'..='\u{d7ff}')
 }
 
 /// Decodes escapes, removes direction marks and makes each run of white space one space.

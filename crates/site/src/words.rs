@@ -2,13 +2,14 @@
 
 use hashbrown::HashMap;
 
+use crate::is_caseless;
 use crate::table::Rows;
 
 /// The spellings of parser functions, variables, behaviour switches and image options.
 #[derive(Clone, Debug, Default)]
 pub struct MagicWords {
     exact: HashMap<&'static str, &'static str>,
-    any_case: HashMap<String, &'static str>,
+    any_case: HashMap<Vec<u8>, &'static str>,
     image_options: HashMap<&'static str, &'static str>,
     /// In lower case, the longest first.
     pub(crate) redirects: Vec<String>,
@@ -36,7 +37,7 @@ impl MagicWords {
         } else if case_sensitive {
             self.exact.entry(name).or_insert(id);
         } else {
-            self.any_case.entry(name.to_lowercase()).or_insert(id);
+            self.any_case.entry(name.to_lowercase().into()).or_insert(id);
         }
     }
 
@@ -54,10 +55,10 @@ impl MagicWords {
 }
 
 /// Looks a short name up in lower case, without allocating. No name that we know is longer than the buffer.
-pub(crate) fn with_lowercase<T>(name: &str, find: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+pub(crate) fn with_lowercase<T>(name: &str, find: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
     let mut buffer = [0; 128];
     let mut length = 0;
-    if name.is_ascii() {
+    if name.is_ascii() || name.chars().all(|letter| letter.is_ascii() || is_caseless(letter)) {
         length = name.len();
         buffer.get_mut(..length)?.copy_from_slice(name.as_bytes());
         buffer[..length].make_ascii_lowercase();
@@ -66,5 +67,5 @@ pub(crate) fn with_lowercase<T>(name: &str, find: impl FnOnce(&str) -> Option<T>
             length += character.encode_utf8(buffer.get_mut(length..length + character.len_utf8())?).len();
         }
     }
-    find(str::from_utf8(&buffer[..length]).ok()?)
+    find(&buffer[..length])
 }

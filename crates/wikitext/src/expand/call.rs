@@ -42,7 +42,7 @@ impl Expander<'_> {
         frame: &Arguments,
         out: &mut String,
     ) -> Option<()> {
-        if !name.starts_with('#')
+        if !matches!(name.as_bytes(), [b'#', ..])
             && let Some((prefix, rest)) = split_at_colon(name)
             && matches!(self.site.words().find(prefix), Some("subst" | "safesubst"))
         {
@@ -176,7 +176,7 @@ fn split_at_colon(name: &str) -> Option<(&str, &str)> {
 
 /// Whether a call stands among words, on a line that is no table row or heading.
 fn is_in_prose(before: &str, after: &str) -> bool {
-    const LOOK_BACK: usize = 4096;
+    const LOOK_BACK: usize = 2048;
     let before = &before.as_bytes()[before.len().saturating_sub(LOOK_BACK)..];
     let line = &before[memchr::memrchr(b'\n', before).map_or(0, |at| at + 1)..];
     if matches!(line.trim_ascii_start().first(), Some(b'|' | b'!' | b'{' | b'='))
@@ -186,5 +186,5 @@ fn is_in_prose(before: &str, after: &str) -> bool {
     }
     let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
     let next_word = after.bytes().take(4).take_while(|byte| !matches!(byte, b'\n' | b'{' | b'<' | b'['));
-    line.iter().any(is_letter) || next_word.into_iter().any(|byte| is_letter(&byte))
+    line.iter().rev().take(64).any(is_letter) || next_word.into_iter().any(|byte| is_letter(&byte))
 }

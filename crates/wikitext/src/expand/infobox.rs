@@ -11,6 +11,8 @@ const OTHER_BOXES: &str = "cite|citation|navbox|sidebar|image|quote|multiple|wea
     ouvrage|article|lien web|literatur|track|succession|location map|chart|table";
 /// Many wikis name infoboxes after their subject alone, so the layout decides: a field to a line.
 const FEWEST_LINES: usize = 5;
+/// Such a box begins within this many bytes of the top.
+const LATEST_START: usize = 4096;
 
 impl Expander<'_> {
     pub(super) fn note_infobox(&mut self, name: &str, is_known: bool, parts: Parts<'_>, frame: &Arguments) {
@@ -18,10 +20,9 @@ impl Expander<'_> {
         let lower = name.to_lowercase();
         let has_part = |list: &str| list.split('|').any(|part| lower.contains(part));
         let is_laid_out = || {
-            let is_in_lead =
-                !all.source.as_bytes()[..all.start.min(1 << 12)].windows(3).any(|three| three == b"\n==");
+            let is_in_lead = all.start < LATEST_START && !all.source[..all.start].contains("\n==");
             let fields = parts.filter(|part| part.text().contains('\n') && part.split_once(b'=').1.is_some());
-            all.start < 1 << 12 && is_in_lead && fields.count() >= FEWEST_LINES
+            is_in_lead && fields.count() >= FEWEST_LINES
         };
         let is_named =
             has_part(NAME_PARTS) && parts.into_iter().any(|part| part.split_once(b'=').1.is_some());

@@ -25,6 +25,8 @@ const DEEPEST: usize = 60;
 /// The work that a page's templates may do, in bytes written: this much, and some for each byte of source.
 const BASE_FUEL: usize = 1 << 20;
 const FUEL_PER_BYTE: usize = 64;
+/// How much longer than twice its source a page may grow.
+const GROWTH: usize = 2 << 20;
 /// What one step costs, even if it writes nothing.
 const FUEL_PER_NODE: usize = 8;
 
@@ -55,6 +57,7 @@ pub struct Expander<'a> {
     collects_links: bool,
     depth: usize,
     fuel: usize,
+    longest: usize,
     scanner: Scanner,
     spare_buffers: Vec<String>,
     spare_nodes: Vec<Vec<Node>>,
@@ -75,6 +78,7 @@ impl<'a> Expander<'a> {
             collects_links: options.all_links,
             depth: 0,
             fuel: 0,
+            longest: 0,
             scanner: Scanner::new(site.has_variants()),
             spare_buffers: Vec::new(),
             spare_nodes: Vec::new(),
@@ -93,6 +97,7 @@ impl<'a> Expander<'a> {
         page.title.clone_into(&mut self.title);
         self.today = Date::parse(page.timestamp, self.site.locale());
         self.fuel = source.len().saturating_mul(FUEL_PER_BYTE).saturating_add(BASE_FUEL);
+        self.longest = source.len() * 2 + GROWTH;
         self.expand_text(source, &Arguments::default(), out);
         if self.site.has_variants() {
             variants::choose(out);
@@ -140,6 +145,9 @@ impl<'a> Expander<'a> {
             _ => self.call(inside(2), frame, out),
         }
         self.depth -= 1;
+        if out.len() > self.longest {
+            self.fuel = 0;
+        }
         if !self.spend(FUEL_PER_NODE + out.len() - start) {
             out.truncate(start);
             out.push(marks::TEMPLATE.into());

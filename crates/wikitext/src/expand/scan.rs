@@ -1,9 +1,9 @@
 //! Finds templates, parameters, comments and extension tags, by the rules of MediaWiki's preprocessor.
 
-use memchr::{memchr, memchr2, memmem};
+use memchr::memmem;
 
 use super::tags::{TAGS, Tag};
-use crate::search::{next_nesting, run_len};
+use crate::search::{next_byte, next_nesting, next_opener, run_len};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -59,11 +59,7 @@ impl Scanner {
         (self.unclosed_tags, self.no_more_tag_ends) = (0, false);
         let mut at = 0;
         loop {
-            at = if self.stack.is_empty() {
-                memchr2(b'{', b'<', &text[at..]).map_or(text.len(), |offset| at + offset)
-            } else {
-                next_nesting(text, at)
-            };
+            at = if self.stack.is_empty() { next_opener(text, at) } else { next_nesting(text, at) };
             at = match text.get(at) {
                 None => return,
                 Some(b'<') => self.angle(text, at, nodes).unwrap_or(at + 1),
@@ -114,7 +110,7 @@ impl Scanner {
             nodes.push(Node { start: start as u32, end: end as u32, descendants: 0, kind });
             Some(end)
         };
-        if text[at..].starts_with(b"<!--") {
+        if let [b'<', b'!', b'-', b'-', ..] = text[at..] {
             let (start, end) = whole_comment_line(text, at).unwrap_or_else(|| (at, comment_end(text, at)));
             return add(start, end, Kind::Ignored);
         }
@@ -129,11 +125,11 @@ impl Scanner {
         if !ends_name || self.no_more_tag_ends || (is_closer && tag != Tag::Transparent) {
             return None;
         }
-        let Some(offset) = memchr(b'>', &text[name_end..]) else {
+        let content = next_byte(text, name_end, b'>') + 1;
+        if content > text.len() {
             self.no_more_tag_ends = true;
             return None;
-        };
-        let content = name_end + offset + 1;
+        }
         let end = if tag == Tag::Transparent || text[content - 2] == b'/' {
             Some(content)
         } else if self.unclosed_tags >> index & 1 == 0 {
@@ -172,8 +168,8 @@ fn whole_comment_line(text: &[u8], at: usize) -> Option<(usize, usize)> {
 /// Where the first `</name>` after `at` ends.
 pub fn closing_tag_end(text: &[u8], mut at: usize, name: &[u8]) -> Option<usize> {
     loop {
-        at += memchr(b'<', &text[at..])? + 1;
-        if text.get(at) == Some(&b'/') && text.get(at + 1..at + 1 + name.len())?.eq_ignore_ascii_case(name) {
+        at = next_byte(text, at, b'<') + 1;
+        if *text.get(at)? == b'/' && text.get(at + 1..at + 1 + name.len())?.eq_ignore_ascii_case(name) {
             let name_end = at + 1 + name.len();
             let end = name_end + run_len(text, name_end, |byte| byte.is_ascii_whitespace());
             if text.get(end) == Some(&b'>') {

@@ -50,7 +50,9 @@ impl Expander<'_> {
                 has_matched |= are_equal(value, case);
                 default_follows |= case.eq_ignore_ascii_case("#default");
             });
-            self.spend(value.len());
+            if !self.spend(value.len()) {
+                break;
+            }
             bare_last = result.is_none().then_some(case);
             match result {
                 Some(result) if has_matched => return result,

@@ -12,6 +12,7 @@ impl Expander<'_> {
     /// False if there is no such function.
     pub(super) fn pattern_function(&mut self, name: &str, call: Call<'_>, out: &mut String) -> bool {
         let (locale, text) = (self.site.locale(), call.first);
+        self.spend(call.frame.text.len());
         match name {
             "first" => self.first_complete(call, out),
             "any" => self.first_filled(call, out),

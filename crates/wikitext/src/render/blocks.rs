@@ -5,7 +5,7 @@ use super::inline::Scope;
 use super::markdown::Lists;
 use super::writer::Gap;
 use crate::marks;
-use crate::search::{line_end, run_len};
+use crate::search::{line_end, next_byte, run_len};
 
 /// Lines of the same kind run together; a change of kind breaks the line.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -41,7 +41,7 @@ pub struct Lines {
 
 impl Renderer<'_> {
     pub(super) fn page(&mut self) {
-        self.lines.first_template = memchr::memchr(marks::TEMPLATE, self.bytes()).unwrap_or(usize::MAX);
+        self.lines.first_template = next_byte(self.bytes(), 0, marks::TEMPLATE);
         let mut at = 0;
         while at < self.source.len() {
             let end = self.line(at);

@@ -39,7 +39,9 @@ impl State {
 impl Renderer<'_> {
     /// Renders from `start` up to `end` at most, and returns where it stopped.
     pub(super) fn inline(&mut self, start: usize, end: usize, scope: Scope) -> usize {
-        let (source, bytes) = (self.source, self.bytes());
+        let source = self.source;
+        // A little more than needed spares the search its slow last step.
+        let bytes = &self.bytes()[..source.len().min(end + 32)];
         let mut state = State { line_start: start, ..State::default() };
         let (mut written, mut at) = (start, start);
         loop {
@@ -164,12 +166,12 @@ impl Renderer<'_> {
         if !self.drops_strays() {
             return None;
         }
-        let length = run_len(self.bytes(), at, |byte| byte == self.bytes()[at]).min(2);
+
         let is_in_word = self.out.prose.text.ends_with(char::is_alphanumeric);
-        if is_in_word && !self.source[at + length..].starts_with([',', '.', ';', ':', ')', '\'']) {
+        if is_in_word && !self.source[at + 2..].starts_with([',', '.', ';', ':', ')', '\'']) {
             self.out.separate(Gap::Space);
         }
-        Some(at + length)
+        Some(at + 2)
     }
 
     fn literal(&mut self, mark: &[u8]) -> usize {

@@ -10,7 +10,7 @@ use super::markdown::write_page_address;
 use super::writer::Gap;
 use crate::document::LinkRecord;
 use crate::marks;
-use crate::search::{next_double_bracket, next_outside_title, run_len};
+use crate::search::{next_double_bracket, next_in_target, next_inline, next_outside_title, run_len};
 
 /// A link in the caption of a file in a caption. The limit keeps unclosed files from taking quadratic time.
 const DEEPEST_CAPTION: usize = 3;
@@ -95,9 +95,7 @@ impl Renderer<'_> {
     /// Appends the target's title to the prose's titles, and tells what the link does.
     pub(super) fn resolve(&mut self, target: &str) -> Option<(Role, Target)> {
         let site = self.context.site;
-        if site.protocol_len(target.trim_ascii_start()).is_some() {
-            return None;
-        }
+
         let titles = &mut self.out.prose.titles;
         let start = titles.len();
         let Some(title) = site.write_title(target, titles) else {
@@ -115,6 +113,10 @@ impl Renderer<'_> {
                 title,
             ));
         };
+        if !title.is_plain && site.protocol_len(target.trim_ascii_start()).is_some() {
+            titles.truncate(start);
+            return None;
+        }
         let is_same_page = || titles.len() == title.name_end && titles[start..] == *self.context.title;
         let role = match (title.destination, title.namespace) {
             (Destination::Language, _)
@@ -187,11 +189,16 @@ impl Renderer<'_> {
         let outer = (self.out.tidies, self.out.is_one_line);
         (self.out.tidies, self.out.is_one_line) = (false, true);
         match &link.label {
+            Some(label) if next_inline(self.bytes(), label.start) >= label.end => {
+                self.out.words(&source[label.clone()])
+            }
             Some(label) => drop(self.inline(label.start, label.end, Scope::Label)),
             None => self.target_as_text(link.target.clone()),
         }
         let trail_end = link.end + affixes.trail_len(&source[link.end..end]);
-        self.out.words(&source[link.end..trail_end]);
+        if trail_end > link.end {
+            self.out.words(&source[link.end..trail_end]);
+        }
         (self.out.tidies, self.out.is_one_line) = outer;
         let start = prefix_start.or(self.out.watched(outer_watch));
         self.out.protect();
@@ -200,9 +207,8 @@ impl Renderer<'_> {
 
     fn target_as_text(&mut self, target: Range<usize>) {
         let text = self.source[target.clone()].trim_ascii_start();
-        let text = text.strip_prefix(':').unwrap_or(text);
-        let is_plain = crate::search::next_inline(self.bytes(), target.start) >= target.end;
-        if is_plain && !text.as_bytes().contains(&b'%') {
+        let text = &text[usize::from(matches!(text.as_bytes(), [b':', ..]))..];
+        if next_in_target(self.bytes(), target.start) >= target.end {
             return self.out.words(text);
         }
         let text = dumpmill_site::decode_percent(text).unwrap_or(text.into()).replace(marks::is_mark, "");

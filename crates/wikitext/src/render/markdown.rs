@@ -1,9 +1,11 @@
 //! Markdown's syntax, and the escapes that keep a page's text from being read as such.
 
 use dumpmill_site::Site;
+use percent_encoding::percent_encode_byte;
 
 use super::writer::{Gap, Writer};
 use crate::marks::Style;
+use crate::search::next_markdown_sign;
 
 pub fn escape(words: &str, begins_line: bool, out: &mut String) {
     let bytes = words.as_bytes();
@@ -16,18 +18,14 @@ pub fn escape(words: &str, begins_line: bool, out: &mut String) {
         _ => None,
     };
     let mut copied = 0;
-    for (at, &byte) in bytes.iter().enumerate() {
-        let is_syntax = match byte {
-            b'\\' | b'`' | b'*' | b'_' | b'[' | b']' | b'<' | b'>' | b'#' | b'|' | b'$' | b'~' => true,
-            b'&' => {
-                matches!(bytes[at + 1..].iter().find(|byte| !byte.is_ascii_alphanumeric()), None | Some(b';'))
-            }
-            _ => list_sign == Some(at),
-        };
-        if is_syntax {
+    let mut at = list_sign.unwrap_or_else(|| next_markdown_sign(bytes, 0));
+    while at < bytes.len() {
+        let after_name = || bytes[at + 1..].iter().find(|byte| !byte.is_ascii_alphanumeric());
+        if bytes[at] != b'&' || matches!(after_name(), None | Some(b';')) {
             out.extend([&words[copied..at], "\\"]);
             copied = at;
         }
+        at = next_markdown_sign(bytes, at + 1);
     }
     out.push_str(&words[copied..]);
 }
@@ -54,11 +52,13 @@ impl Writer<'_> {
         text.push_str("](");
         let address_start = text.len();
         write_address(text);
-        let address = text.split_off(address_start);
-        for character in address.chars() {
-            match character {
-                '(' | ')' | '\\' | '|' | '<' | '>' => text.push_str(&format!("%{:02X}", character as u8)),
-                _ => text.push(character),
+        let is_syntax = |byte: u8| matches!(byte, b'(' | b')' | b'\\' | b'|' | b'<' | b'>');
+        if let Some(offset) = text[address_start..].bytes().position(is_syntax) {
+            for character in text.split_off(address_start + offset).chars() {
+                match u8::try_from(character) {
+                    Ok(byte) if is_syntax(byte) => text.push_str(percent_encode_byte(byte)),
+                    _ => text.push(character),
+                }
             }
         }
         text.push(')');

@@ -1,6 +1,6 @@
 //! Apostrophes: which mark bold and italics, and which are text.
 
-use crate::search::run_len;
+use crate::search::{next_inline, run_len};
 
 /// How the runs of apostrophes in the rest of one line are read.
 #[derive(Clone, Copy, Debug, Default)]
@@ -50,7 +50,7 @@ impl Quotes {
                 }
                 _ => {}
             }
-            at += length;
+            at = next_inline(text, at + length);
         }
         Self { end: at, split: candidates.into_iter().flatten().next().filter(|_| is_bold && is_italic) }
     }

@@ -24,7 +24,7 @@ pub fn content_start(text: &str, line_start: usize) -> usize {
 pub fn opener(text: &str, content: usize) -> Option<usize> {
     let at = content + run_len(text.as_bytes(), content, |byte| byte == b':');
     let at = at + run_len(text.as_bytes(), at, |byte| byte == b' ');
-    text[at..].starts_with("{|").then_some(at)
+    matches!(text.as_bytes()[at..], [b'{', b'|', ..]).then_some(at)
 }
 
 /// The next line with something other than templates on it, from its first visible byte.
@@ -95,7 +95,7 @@ fn table_end(text: &str, mut at: usize, ending: Ending) -> Option<(usize, bool)>
         let end = line_end(text, content);
         let line = &text[content..end];
         let has_template = || text.as_bytes()[at..content].contains(&marks::TEMPLATE);
-        if line.starts_with("|}") {
+        if let [b'|', b'}', ..] = line.as_bytes() {
             depth -= 1;
             if depth == 0 {
                 return Some((content + 2, false));
@@ -111,7 +111,7 @@ fn table_end(text: &str, mut at: usize, ending: Ending) -> Option<(usize, bool)>
             return Some((at - 1, true));
         }
         if !line.is_empty() || has_template() {
-            is_between_cells = line.starts_with("|-");
+            is_between_cells = matches!(line.as_bytes(), [b'|', b'-', ..]);
         }
         if depth == 1 && ending == Ending::Unknown && !line.is_empty() {
             let next = next_content(text, end);

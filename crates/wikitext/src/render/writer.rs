@@ -69,17 +69,18 @@ impl<'w> Writer<'w> {
     /// Writes text whose only white space is single spaces.
     #[inline]
     pub fn words(&mut self, mut words: &str) {
-        if let Some(rest) = words.strip_prefix(' ') {
-            self.separate(Gap::Space);
-            words = rest;
+        if let [b' ', ..] = words.as_bytes() {
+            self.gap = self.gap.max(Gap::Space);
+            words = &words[1..];
         }
         if self.is_after_hole {
             words = self.tidy(words);
         }
-        if words.is_empty() {
-            return;
-        }
-        let (words, gap) = words.strip_suffix(' ').map_or((words, Gap::None), |words| (words, Gap::Space));
+        let (words, gap) = match words.as_bytes() {
+            [] => return,
+            [.., b' '] => (&words[..words.len() - 1], Gap::Space),
+            _ => (words, Gap::None),
+        };
         let begins_line = self.gap >= Gap::Line;
         self.close_gap();
         if self.is_markdown {

@@ -150,8 +150,8 @@ impl Table {
         if let Some(&index) = self.names.get(key) {
             return Some((&self.bodies[index], name));
         }
-        let (first, last) = (key.as_bytes().first(), key.as_bytes().last());
-        let fits = |edge: Option<&u8>, wanted| edge.is_none() || edge == wanted;
+        let (first, last) = (*key.as_bytes().first()?, *key.as_bytes().last()?);
+        let fits = |edge: Option<&u8>, wanted: u8| edge.is_none_or(|edge| *edge == wanted);
         self.families
             .iter()
             .rev()
@@ -170,7 +170,7 @@ fn decoded(name: &str) -> String {
 }
 
 pub fn write_key(name: &str, key: &mut String) {
-    if name.is_ascii() {
+    if name.is_ascii() || name.chars().all(|letter| letter.is_ascii() || dumpmill_site::is_caseless(letter)) {
         key.push_str(name);
         key.make_ascii_lowercase();
     } else {
