@@ -6,6 +6,24 @@ export type { Inputs } from "./engine/planner.js";
 export { DumpmillError, type ErrorCode, type Fault } from "./errors.js";
 export { build, type BuildOptions, type BuildReport } from "./jobs/build.js";
 export { fetchDump, type FetchedDump, type FetchOptions } from "./jobs/fetch/fetch.js";
+export {
+  buildHdt,
+  type BuildHdtOptions,
+  type BuildHdtReport,
+  type HdtSummary,
+  indexHdt,
+  type IndexHdtOptions,
+} from "./jobs/hdt/build.js";
+export { type HdtFile, type HdtInfo, type HdtPage, openHdt, type OpenHdtOptions } from "./jobs/hdt/open.js";
+export {
+  dumpHdt,
+  type DumpHdtOptions,
+  searchHdt,
+  type SearchHdtOptions,
+  type SearchHdtReport,
+  verifyHdt,
+  type VerifyHdtOptions,
+} from "./jobs/hdt/search.js";
 export { type DumpInfo, info, type InfoOptions } from "./jobs/info.js";
 export type { Link, ParsedWikitext, ParseOptions, Section } from "./jobs/parse-wikitext.js";
 export { type JobPlan, plan } from "./jobs/planning.js";

@@ -13,9 +13,18 @@ export interface NativeEngine {
   close(): void;
 }
 
+/** See crates/node/src/hdt.rs. Terms are in HDT's stored form. */
+export interface NativeHdtReader {
+  info(): string;
+  search(...pattern: (string | null)[]): { skip(count: number): number; take(most: number): string };
+  close(): void;
+}
+
 /** What crates/node exports. Pass what it throws through `toDumpmillError`. */
 export interface Binding {
   Engine: new (threads: number) => NativeEngine;
+  HdtReader: new (path: string) => NativeHdtReader;
+  parseRdfTerm(text: string): string;
   tryLock(path: string): { release(): void } | null;
   parseWikitext(
     source: string,

@@ -46,13 +46,9 @@ const NAMING_LANGUAGES =
   `ar be bg ca cs da de el en eo es et eu fa fi fr gl he hi hr hu hy id it ja ka kk ko lt lv
   mk ms nb nl pl pt ro ru sk sl sr sv th tr uk vi zh`.split(/\s+/);
 const OLD_LANGUAGES =
-  "akk ang arc ast cop egy fro gmh goh got grc gsw haw nap nds non ota peo scn sco syc yue".split(
-    " ",
-  );
+  "akk ang arc ast cop egy fro gmh goh got grc gsw haw nap nds non ota peo scn sco syc yue".split(" ");
 const MONTHS =
-  "january february march april may_long june july august september october november december".split(
-    " ",
-  );
+  "january february march april may_long june july august september october november december".split(" ");
 const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
 const MESSAGE_LISTS: Record<string, string[]> = {
   months: MONTHS,
@@ -65,16 +61,14 @@ const mediawiki = process.argv[2] ?? "/usr/share/mediawiki";
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 const readJson = <T>(path: string): T => JSON.parse(readFileSync(path, "utf8")) as T;
 const spaced = (name: string): string => name.replaceAll("_", " ");
-const fromPcre = (pattern: string): string =>
-  pattern.replaceAll("\\x{", "\\u{").replaceAll("\\'", "'");
+const fromPcre = (pattern: string): string => pattern.replaceAll("\\x{", "\\u{").replaceAll("\\'", "'");
 
 /** The characters that pass the test, as the first and last character of each range. */
 function ranges(accepts: (character: string) => boolean): string {
   let bounds = "";
   let inside = false;
   for (let code = 0x21; code <= 0xffff; code++) {
-    const accepted: boolean =
-      code >= 0xd800 && code <= 0xdfff ? inside : accepts(String.fromCodePoint(code));
+    const accepted: boolean = code >= 0xd800 && code <= 0xdfff ? inside : accepts(String.fromCodePoint(code));
     if (accepted !== inside) bounds += String.fromCodePoint(accepted ? code : code - 1);
     inside = accepted;
   }
@@ -93,9 +87,7 @@ function trailRows(pattern: string): Row[] {
 function namespaceRows(settings: Settings): Row[] {
   const names = Object.entries(settings.namespaceNames ?? {}).filter(([, name]) => name !== "");
   const aliases = [
-    ...Object.entries(settings.namespaceAliases ?? {}).map(
-      ([name, id]) => [String(id), name] as const,
-    ),
+    ...Object.entries(settings.namespaceAliases ?? {}).map(([name, id]) => [String(id), name] as const),
     ...Object.entries(settings.namespaceGenderAliases ?? {}).flatMap(([id, forms]) =>
       Object.values(forms).map((name) => [id, name] as const),
     ),
@@ -118,12 +110,10 @@ function wordRows(settings: Settings, english: Settings): Row[] {
 function formatRows(code: string, settings: Settings): Row[] {
   const rows: Row[] = [];
   const separators = settings.separatorTransformTable;
-  if (separators !== undefined)
-    rows.push(["separators", separators?.[","] ?? ",", separators?.["."] ?? "."]);
+  if (separators !== undefined) rows.push(["separators", separators?.[","] ?? ",", separators?.["."] ?? "."]);
   if (settings.digitGroupingPattern)
     rows.push(["grouping", settings.digitGroupingPattern.includes(",##,") ? "2" : "3"]);
-  if (settings.minimumGroupingDigits)
-    rows.push(["minimum-grouping", String(settings.minimumGroupingDigits)]);
+  if (settings.minimumGroupingDigits) rows.push(["minimum-grouping", String(settings.minimumGroupingDigits)]);
   const path = `${mediawiki}/languages/i18n/${code}.json`;
   const messages = existsSync(path) ? readJson<Record<string, string>>(path) : {};
   for (const [key, ids] of Object.entries(MESSAGE_LISTS)) {
@@ -138,8 +128,7 @@ function languageNames(code: string): Row {
   const names = new Intl.DisplayNames([code], { type: "language", fallback: "none" });
   const letters = [..."abcdefghijklmnopqrstuvwxyz"];
   const short = letters.flatMap((first) => letters.map((second) => first + second));
-  const long =
-    code === "en" ? short.flatMap((start) => letters.map((last) => start + last)) : OLD_LANGUAGES;
+  const long = code === "en" ? short.flatMap((start) => letters.map((last) => start + last)) : OLD_LANGUAGES;
   return [
     "language-names",
     ...[...short, ...long].flatMap((id) => (names.of(id) ? `${id}=${names.of(id)}` : [])),
@@ -158,12 +147,7 @@ function languageRows(code: string, settings: Settings, english: Settings): Row[
     rows.push(["prefix", ranges((character) => prefix.test(character))]);
   }
   if (NAMING_LANGUAGES.includes(code)) rows.push(languageNames(code));
-  return [
-    ...rows,
-    ...namespaceRows(settings),
-    ...wordRows(settings, english),
-    ...formatRows(code, settings),
-  ];
+  return [...rows, ...namespaceRows(settings), ...wordRows(settings, english), ...formatRows(code, settings)];
 }
 
 const wikimedia = readJson<Wikimedia>(beside("wikimedia.json"));
@@ -176,8 +160,7 @@ const english = languages.en;
 if (!english) throw new Error(`${mediawiki} holds no MediaWiki languages`);
 
 const blocks = new Map<string, Row[]>();
-const add = (name: string, rows: Row[]): unknown =>
-  blocks.set(name, [...(blocks.get(name) ?? []), ...rows]);
+const add = (name: string, rows: Row[]): unknown => blocks.set(name, [...(blocks.get(name) ?? []), ...rows]);
 add("*", [
   ["language-prefixes", ...wikimedia.languagePrefixes.split(" ")],
   ["other-prefixes", ...wikimedia.otherPrefixes.split(" ")],
@@ -189,8 +172,7 @@ for (const [name, rows] of Object.entries(wikimedia.rows)) {
     Object.entries(rows).map(([key, values]) => [...key.split(" "), ...values] as Row),
   );
 }
-for (const [code, settings] of Object.entries(languages))
-  add(code, languageRows(code, settings, english));
+for (const [code, settings] of Object.entries(languages)) add(code, languageRows(code, settings, english));
 for (const [subdomain, code] of Object.entries(wikimedia.languageOfSubdomain)) {
   const inherited = languages[code]?.fallback;
   add(subdomain, [

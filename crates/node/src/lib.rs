@@ -2,6 +2,7 @@
 
 pub mod engine;
 mod error;
+pub mod hdt;
 pub mod lock;
 pub mod wikitext;
 

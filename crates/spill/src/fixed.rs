@@ -8,7 +8,7 @@ use rayon::slice::ParallelSliceMut;
 
 use crate::run::BLOCK_BYTES;
 use crate::scratch::{Scratch, narrow};
-use crate::{Run, RunReader, RunWriter};
+use crate::{RunReader, RunWriter, Span};
 
 /// Sorts plain values, such as tuples of ids packed in a `u64`, a `u128` or an array.
 pub struct FixedSorter<'a, T> {
@@ -88,7 +88,7 @@ pub struct FixedMerge<T> {
 }
 
 impl<T: Pod + Ord> FixedMerge<T> {
-    fn open(runs: &[Run], held: Vec<T>, scratch: Vec<Scratch>) -> Result<Self> {
+    fn open(runs: &[Span], held: Vec<T>, scratch: Vec<Scratch>) -> Result<Self> {
         let mut sources = vec![Source { values: held.into_iter(), reader: None }];
         for run in runs {
             sources.push(Source { values: Vec::new().into_iter(), reader: Some(run.open()?) });

@@ -2,9 +2,15 @@ use std::hash::BuildHasher;
 
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 
 use crate::key_prefix;
+
+/// So few strings are sorted by comparing them whole, and so many on the pool.
+const FEW_STRINGS: usize = 4;
+const PARALLEL_STRINGS: usize = 1 << 19;
+/// Bounds the stack, whatever the strings share.
+const MAX_SORT_LEVELS: usize = 32;
 
 /// Numbers byte strings from 0 in the order of their first appearance, and stores each once.
 #[derive(Default)]
@@ -84,9 +90,28 @@ impl Interner {
 
     /// The ids in the order of their strings. Sorting takes 16 bytes a string, and uses the pool.
     pub fn sorted_ids(&self) -> Vec<u32> {
-        let mut keyed: Vec<(u64, u32)> = self.iter().map(key_prefix).zip(0..).collect();
-        keyed.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| self.get(a.1).cmp(self.get(b.1))));
+        let mut keyed: Vec<(u64, u32)> = (0..self.len() as u32).map(|id| (0, id)).collect();
+        self.sort_from(&mut keyed, 0, 0);
         keyed.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// Sorts strings that agree up to `depth` by their next eight bytes, and then each group that still
+    /// agrees. So long common prefixes, as addresses have, are not read again in every comparison.
+    fn sort_from(&self, keyed: &mut [(u64, u32)], depth: usize, level: usize) {
+        if keyed.len() <= FEW_STRINGS || level == MAX_SORT_LEVELS {
+            return keyed.sort_unstable_by_key(|&(_, id)| self.get(id));
+        }
+        for (key, id) in keyed.iter_mut() {
+            *key = key_prefix(self.get(*id).get(depth..).unwrap_or_default());
+        }
+        let sort_group = |group: &mut [(u64, u32)]| self.sort_from(group, depth + 8, level + 1);
+        if keyed.len() < PARALLEL_STRINGS {
+            keyed.sort_unstable_by_key(|&(key, _)| key);
+            keyed.chunk_by_mut(|a, b| a.0 == b.0).filter(|group| group.len() > 1).for_each(sort_group);
+        } else {
+            keyed.par_sort_unstable_by_key(|&(key, _)| key);
+            keyed.par_chunk_by_mut(|a, b| a.0 == b.0).filter(|group| group.len() > 1).for_each(sort_group);
+        }
     }
 
     /// Forgets the strings, and keeps the memory.

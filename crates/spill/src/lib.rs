@@ -17,8 +17,8 @@ pub mod varint;
 pub use counter::{Counter, Totals};
 pub use fixed::{FixedMerge, FixedSorter};
 pub use interner::Interner;
-pub use merge::{Merged, merge};
-pub use run::{Run, RunReader, RunWriter};
+pub use merge::{Merged, merge, merge_spans};
+pub use run::{Run, RunReader, RunWriter, Span};
 pub use sorter::{Sorted, Sorter};
 
 /// A key's first eight bytes as a number, which settles most comparisons without touching the key.

@@ -1,18 +1,23 @@
 use dumpmill_task::{Result, Task};
 
 use crate::scratch::{Scratch, narrow};
-use crate::{Run, RunReader, key_prefix};
+use crate::{Run, RunReader, Span, key_prefix};
 
 /// Merges runs that are each sorted by key. Records with equal keys come in the order of their runs.
 pub fn merge(task: &Task, runs: Vec<Run>) -> Result<Merged> {
-    merge_owning(task, runs, Vec::new())
+    merge_spans(task, runs.into_iter().map(Span::from).collect())
+}
+
+/// [`merge`] for runs of several partitions each.
+pub fn merge_spans(task: &Task, spans: Vec<Span>) -> Result<Merged> {
+    merge_owning(task, spans, Vec::new())
 }
 
 pub(crate) fn merge_scratch(task: &Task, scratch: Vec<Scratch>) -> Result<Merged> {
     merge_owning(task, scratch.iter().map(Scratch::run).collect(), scratch)
 }
 
-fn merge_owning(task: &Task, runs: Vec<Run>, scratch: Vec<Scratch>) -> Result<Merged> {
+fn merge_owning(task: &Task, runs: Vec<Span>, scratch: Vec<Scratch>) -> Result<Merged> {
     let (runs, scratch) = narrow(task, runs, scratch, |group, writer| {
         let mut merged = Merged::open(group, Vec::new())?;
         while let Some((key, value)) = merged.next_record()? {
@@ -33,7 +38,7 @@ pub struct Merged {
 }
 
 impl Merged {
-    fn open(runs: &[Run], scratch: Vec<Scratch>) -> Result<Self> {
+    fn open(runs: &[Span], scratch: Vec<Scratch>) -> Result<Self> {
         let mut readers = Vec::new();
         for run in runs {
             let mut reader = run.open()?;

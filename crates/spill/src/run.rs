@@ -99,6 +99,28 @@ pub struct Run {
 impl Run {
     /// Opens the run.
     pub fn open(&self) -> Result<RunReader> {
+        Span::from(self.clone()).open()
+    }
+}
+
+/// Consecutive partitions of one run file, read as one run.
+#[derive(Clone, Debug)]
+pub struct Span {
+    /// The file.
+    pub path: PathBuf,
+    /// The partitions' numbers.
+    pub partitions: Range<usize>,
+}
+
+impl From<Run> for Span {
+    fn from(Run { path, partition }: Run) -> Self {
+        Self { path, partitions: partition..partition + 1 }
+    }
+}
+
+impl Span {
+    /// Opens the span.
+    pub fn open(&self) -> Result<RunReader> {
         self.open_unnamed().in_file(&self.path)
     }
 
@@ -109,8 +131,9 @@ impl Run {
             file.seek(SeekFrom::End(-8 * from_end as i64))?;
             file.read_exact(&mut bytes).map(|()| u64::from_le_bytes(bytes))
         };
-        let later = number_at(1)?.saturating_sub(self.partition as u64);
-        let list = if later == 0 { 0..0 } else { number_at(later + 2)?..number_at(later + 1)? };
+        let written = number_at(1)?;
+        let mut edge = |partition: usize| number_at(written.saturating_sub(partition as u64) + 2);
+        let list = edge(self.partitions.start)?..edge(self.partitions.end)?;
         let mut blocks = Vec::new();
         read_range(&mut file, list, &mut blocks)?;
         let (compressed, block) = (Vec::new(), Vec::new());

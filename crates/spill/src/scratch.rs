@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use dumpmill_task::{Output, Result, Task};
 
-use crate::{Run, RunWriter};
+use crate::{RunWriter, Span};
 
 static NEXT_NUMBER: AtomicU64 = AtomicU64::new(0);
 
@@ -21,8 +21,8 @@ impl Scratch {
         writer.finish().map(|()| scratch)
     }
 
-    pub fn run(&self) -> Run {
-        Run { path: self.0.clone(), partition: 0 }
+    pub fn run(&self) -> Span {
+        Span { path: self.0.clone(), partitions: 0..1 }
     }
 }
 
@@ -39,15 +39,22 @@ const FAN_IN: usize = 128;
 /// Merges groups of runs, with `merge_into`, until one merge can read all that are left.
 pub(crate) fn narrow(
     task: &Task,
-    mut runs: Vec<Run>,
+    mut runs: Vec<Span>,
     mut scratch: Vec<Scratch>,
-    merge_into: impl Fn(&[Run], &mut RunWriter) -> Result<()>,
-) -> Result<(Vec<Run>, Vec<Scratch>)> {
+    merge_into: impl Fn(&[Span], &mut RunWriter) -> Result<()>,
+) -> Result<(Vec<Span>, Vec<Scratch>)> {
     while runs.len() > FAN_IN {
-        let merged =
-            runs.chunks(FAN_IN).map(|group| Scratch::write(task, |writer| merge_into(group, writer)));
-        scratch = merged.collect::<Result<_>>()?;
-        runs = scratch.iter().map(Scratch::run).collect();
+        // A few runs too many cost a pass over those few, not over all.
+        let (mut merged, mut rest) = (Vec::new(), &runs[..]);
+        while merged.len() + rest.len() > FAN_IN && rest.len() > 1 {
+            let excess = merged.len() + rest.len() - FAN_IN;
+            let group;
+            (group, rest) = rest.split_at(FAN_IN.min(excess + 1).min(rest.len()));
+            merged.push(Scratch::write(task, |writer| merge_into(group, writer))?);
+        }
+        scratch.retain(|kept| rest.iter().any(|run| run.path == kept.0));
+        runs = merged.iter().map(Scratch::run).chain(rest.iter().cloned()).collect();
+        scratch.append(&mut merged);
     }
     Ok((runs, scratch))
 }

@@ -24,6 +24,7 @@ fn dispatch(task: &Task) -> Result<Outcome> {
         ("wiki", "probe") => task.finish(dumpmill_mediawiki::probe(task, &task.params::<PathBuf>()?)?),
         ("wiki", "scan") => wiki::scan(task),
         ("text", "join") => dumpmill_text::join(task),
+        ("hdt", name) => dumpmill_hdt::run(task, name),
         _ => Err(Error::internal(format_args!("there is no task of kind {}", task.kind()))),
     }
 }
