@@ -71,8 +71,11 @@ export async function dumpmill(args, options) {
 
 /** Runs the CLI, which must succeed, and gives its peak memory in MB. */
 export async function peakMemory(args) {
-  const report =
-    'data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))';
+  // On Linux, maxRSS starts at the size of the process that forked, so the kernel's own mark comes first.
+  const report = `data:text/javascript,${encodeURIComponent(`import fs from "node:fs";
+    process.on("exit", () => console.error(fs.existsSync("/proc/self/status")
+      ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1]
+      : process.resourceUsage().maxRSS))`)}`;
   const { code, stderr } = await execute(process.execPath, ["--import", report, bin, ...args]);
   if (code !== 0) throw new Error(stderr);
   return Number(stderr.trim().split("\n").at(-1)) / 1024;

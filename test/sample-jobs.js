@@ -1,5 +1,6 @@
 // One command of each job, on an input large enough for several tasks, for the tests that all jobs must pass.
 import * as h from "./helpers.js";
+import { randomStatements, toNTriples } from "./rdf.js";
 
 /** `input` writes the job's input with a scratch function and gives its path. `output` is a name in a folder. */
 const wiki = (path) => path("wiki.xml", h.dumpXml(h.randomPages(20, 600, 300)));
@@ -7,6 +8,12 @@ const wiki = (path) => path("wiki.xml", h.dumpXml(h.randomPages(20, 600, 300)));
 export const SAMPLE_JOBS = {
   text: { command: ["text"], input: wiki, output: "text.jsonl.gz", options: ["--fields", "links"] },
   build: { command: ["build"], input: wiki, output: "built", options: [] },
+  hdt: {
+    command: ["hdt", "build"],
+    input: (path) => path("data.nt", toNTriples(randomStatements(21, 6000))),
+    output: "data.hdt",
+    options: ["--index"],
+  },
 };
 
 /** Writes a job's input, and gives a function from an output folder's name to the job's arguments. */
