@@ -8,6 +8,7 @@ const wiki = (path) => path("wiki.xml", h.dumpXml(h.randomPages(20, 600, 300)));
 export const SAMPLE_JOBS = {
   text: { command: ["text"], input: wiki, output: "text.jsonl.gz", options: ["--fields", "links"] },
   build: { command: ["build"], input: wiki, output: "built", options: [] },
+  datapack: { command: ["datapack"], input: wiki, output: "pack", options: ["--title-aliases"] },
   hdt: {
     command: ["hdt", "build"],
     input: (path) => path("data.nt", toNTriples(randomStatements(21, 6000))),

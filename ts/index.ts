@@ -5,6 +5,16 @@ import { native } from "./native.js";
 export type { Inputs } from "./engine/planner.js";
 export { DumpmillError, type ErrorCode, type Fault } from "./errors.js";
 export { build, type BuildOptions, type BuildReport } from "./jobs/build.js";
+export { datapack, type DatapackOptions, type DatapackReport } from "./jobs/datapack/datapack.js";
+export {
+  type AnnotateOptions,
+  type Candidate,
+  type Datapack,
+  type LinesOptions,
+  type LinkOptions,
+  type Mention,
+  openDatapack,
+} from "./jobs/datapack/open.js";
 export { fetchDump, type FetchedDump, type FetchOptions } from "./jobs/fetch/fetch.js";
 export {
   buildHdt,

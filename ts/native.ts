@@ -20,11 +20,20 @@ export interface NativeHdtReader {
   close(): void;
 }
 
+/** See crates/node/src/linker.rs. A request is JSON. */
+export interface NativeLinker {
+  readonly aliases: number;
+  answer(queries: readonly string[], request: string): string;
+  answerAsBytes(queries: readonly string[], request: string): Buffer;
+  close(): void;
+}
+
 /** What crates/node exports. Pass what it throws through `toDumpmillError`. */
 export interface Binding {
   Engine: new (threads: number) => NativeEngine;
   HdtReader: new (path: string) => NativeHdtReader;
   parseRdfTerm(text: string): string;
+  Linker: new (folder: string) => NativeLinker;
   tryLock(path: string): { release(): void } | null;
   parseWikitext(
     source: string,

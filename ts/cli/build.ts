@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { build, type BuildOptions } from "../index.js";
 import { buildOptions } from "../jobs/build.js";
+import { describeDatapack } from "./datapack.js";
 import { addCommand } from "./options.js";
 import { callJob } from "./session.js";
 import { describeText, printSummary } from "./summary.js";
@@ -19,6 +20,7 @@ export function addBuild(program: Command): void {
       const report = await callJob(options, (all) => build(dumps, all));
       const lines: string[] = [];
       if (report.text) lines.push(describeText({ dump: report.dump, text: report.text }));
+      if (report.datapack) lines.push(...describeDatapack(report.datapack));
       printSummary(report, options, lines);
     },
   );

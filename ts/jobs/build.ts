@@ -4,6 +4,9 @@ import { jobOptions, outputOption } from "../options/common.js";
 import { flag, readList } from "../options/flag.js";
 import { type OptionsOf, resolveOptions } from "../options/parse.js";
 import type { RunReport } from "../report/report.js";
+import { packOptions } from "./datapack/options.js";
+import { datapackProduct } from "./datapack/product.js";
+import type { DatapackSummary } from "./datapack/summary.js";
 import type { TextSummary } from "./text/files.js";
 import { recordOptions } from "./text/options.js";
 import { textOfBuild } from "./text/product.js";
@@ -11,7 +14,7 @@ import { parserOptions } from "./wiki/options.js";
 import { runProducts } from "./wiki/products.js";
 import type { ScanSummary } from "./wiki/scan.js";
 
-const PRODUCTS = ["text"] as const;
+const PRODUCTS = ["text", "datapack"] as const;
 
 export const buildOptions = {
   output: outputOption("DIR", "the folder to write"),
@@ -21,20 +24,22 @@ export const buildOptions = {
     read: readList(),
   }),
   ...recordOptions,
+  ...packOptions,
   ...parserOptions,
   ...jobOptions,
 };
 
 export type BuildOptions = OptionsOf<typeof buildOptions>;
 /** It has a part for each product that was made. */
-export type BuildReport = RunReport & ScanSummary & Partial<TextSummary>;
+export type BuildReport = RunReport & ScanSummary & Partial<TextSummary & DatapackSummary>;
 
 /** Makes text, a datapack and terms from one pass over a dump. */
 export async function build(dumps: Inputs, given: BuildOptions): Promise<BuildReport> {
   const options = await resolveOptions(buildOptions, given);
   const products = {
     text: () => textOfBuild(options),
+    datapack: () => datapackProduct(options, "datapack/"),
   };
   const chosen = PRODUCTS.filter((name) => options.only.includes(name)).map((name) => products[name]());
-  return runProducts<Partial<TextSummary>>("build", dumps, chosen, options);
+  return runProducts<Partial<TextSummary & DatapackSummary>>("build", dumps, chosen, options);
 }

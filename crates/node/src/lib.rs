@@ -3,6 +3,7 @@
 pub mod engine;
 mod error;
 pub mod hdt;
+pub mod linker;
 pub mod lock;
 pub mod wikitext;
 

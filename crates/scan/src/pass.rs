@@ -96,6 +96,10 @@ struct Pass<'a, 'p> {
 impl<'a> Pass<'a, '_> {
     fn work(&self, pages: &dumpmill_mediawiki::Batch<'_>) -> Result<(Vec<Box<dyn Batch + 'a>>, Tally)> {
         let mut parser = Parser::new(self.site, self.templates, self.parser_options);
+        let default_options = Options { verbatim: false, markdown: false, ..self.parser_options };
+        let needs_second =
+            |product: &dyn Product| default_options != self.parser_options && product.wants_default_text();
+        let mut second_parser = None;
         let mut batches: Vec<_> = self.products.iter().map(|product| product.batch(self.site)).collect();
         let mut tally = Tally::default();
         pages.for_each(|page| {
@@ -108,7 +112,18 @@ impl<'a> Pass<'a, '_> {
             let info = PageInfo { title: &page.title, timestamp: &page.timestamp };
             let document = if is_wanted { Some(parser.parse(&page.text, info)) } else { None };
             tally.add_page(page, document);
-            batches.iter_mut().try_for_each(|batch| batch.add(page, document))
+            for (batch, product) in batches.iter_mut().zip(self.products) {
+                if is_wanted && needs_second(&**product) {
+                    let new_parser = || Parser::new(self.site, self.templates, default_options);
+                    batch.add(
+                        page,
+                        Some(second_parser.get_or_insert_with(new_parser).parse(&page.text, info)),
+                    )?;
+                } else {
+                    batch.add(page, document)?;
+                }
+            }
+            Ok(())
         })?;
         batches.iter_mut().try_for_each(|batch| batch.seal())?;
         Ok((batches, tally))

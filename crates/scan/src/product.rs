@@ -16,6 +16,11 @@ pub trait Product: Sync {
         false
     }
 
+    /// Whether the product needs the default text, even where another asks for verbatim text or Markdown.
+    fn wants_default_text(&self) -> bool {
+        false
+    }
+
     /// An empty batch for pages of `site`.
     fn batch<'a>(&'a self, site: &'a Site) -> Box<dyn Batch + 'a>;
 

@@ -102,6 +102,12 @@ impl Task {
         self.spec.memory
     }
 
+    /// [`Task::memory`], less this task's part of `bytes` that the stage's tasks share.
+    pub fn memory_beside(&self, bytes: usize) -> usize {
+        let tasks = (self.spec.stage_memory / self.spec.memory.max(1)).max(1);
+        self.spec.memory.saturating_sub(bytes / tasks)
+    }
+
     /// Fails, naming the budget needed, unless `bytes` of state that the stage needs whole will fit.
     pub fn require_memory(&self, bytes: usize, what: &str) -> Result<()> {
         if bytes <= self.spec.stage_memory {

@@ -23,6 +23,7 @@ fn dispatch(task: &Task) -> Result<Outcome> {
         ("input", "probe") => task.finish(dumpmill_input::probe(task, &task.params::<PathBuf>()?)?),
         ("wiki", "probe") => task.finish(dumpmill_mediawiki::probe(task, &task.params::<PathBuf>()?)?),
         ("wiki", "scan") => wiki::scan(task),
+        ("datapack", function) => dumpmill_datapack::run(task, function),
         ("text", "join") => dumpmill_text::join(task),
         ("hdt", name) => dumpmill_hdt::run(task, name),
         _ => Err(Error::internal(format_args!("there is no task of kind {}", task.kind()))),

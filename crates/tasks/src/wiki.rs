@@ -1,3 +1,4 @@
+use dumpmill_datapack::{ExtractOptions, Extractor};
 use dumpmill_scan::{Product, ScanOptions, TemplatePages};
 use dumpmill_task::{Outcome, Result, Task};
 use dumpmill_text::{Records, TextOptions};
@@ -11,6 +12,7 @@ struct Params {
     scan: ScanOptions,
     #[serde(default)]
     template_pages: bool,
+    datapack: Option<ExtractOptions>,
     text: Option<TextOptions>,
 }
 
@@ -19,6 +21,9 @@ pub(crate) fn scan(task: &Task) -> Result<Outcome> {
     let mut products: Vec<(&str, Box<dyn Product>)> = Vec::new();
     if params.template_pages {
         products.push(("templatePages", Box::new(TemplatePages::new(task)?)));
+    }
+    if let Some(options) = &params.datapack {
+        products.push(("datapack", Box::new(Extractor::new(task, options)?)));
     }
     if let Some(options) = &params.text {
         products.push(("text", Box::new(Records::new(task, options)?)));

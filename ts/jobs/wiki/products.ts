@@ -14,12 +14,12 @@ export interface Product<Summary> {
   name: string;
   /** Whether the product, under any options, writes a file of this name in the output folder. */
   owns(name: string): boolean;
-  /** What the scan is told of the product, and the stages that follow the scan. */
+  /** What the scan is told of the product, the stages that follow the scan, and any that precede it. */
   plan(context: {
     planner: Planner;
     dumps: DumpFile[];
     scanTasks: Split[][];
-  }): Promise<{ scan: unknown; stages: Stage[] }>;
+  }): Promise<{ scan: unknown; stages: Stage[]; before?: Stage[] }>;
   summarize(outcomes: Outcomes): Summary;
 }
 
@@ -40,13 +40,15 @@ export function runProducts<Summary extends object>(
         const dumps = await findDumps(planner, inputs);
         const scanTasks = planner.cut(dumps);
         const scans: Record<string, unknown> = {};
+        const earlier: Stage[] = [];
         const later: Stage[] = [];
         for (const product of products) {
-          const { scan, stages } = await product.plan({ planner, dumps, scanTasks });
+          const { scan, stages, before = [] } = await product.plan({ planner, dumps, scanTasks });
           scans[product.name] = scan;
+          earlier.push(...before);
           later.push(...stages);
         }
-        return [...(await scanStages(planner, dumps, options, scans, scanTasks)), ...later];
+        return [...earlier, ...(await scanStages(planner, dumps, options, scans, scanTasks)), ...later];
       },
       summarize: (outcomes) =>
         Object.assign(

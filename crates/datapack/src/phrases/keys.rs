@@ -1,0 +1,102 @@
+//! The table that says of a phrase which alias it is, and whether a longer alias begins with it.
+//!
+//! Beginnings are stored without accents, so one walk through the text serves both spellings.
+
+use dumpmill_task::{Result, Task};
+
+use super::prints::Printer;
+use crate::aliases::{Gathered, PHRASE_KEYS_FILE};
+use crate::fingerprint::{FingerprintMap, Slot};
+use crate::plan::ALIASES;
+use crate::store::Column;
+
+/// The lowest bit of a value. The others hold the number of an alias plus 1, or 0.
+const CONTINUES: u32 = 1;
+
+/// What the table has for a phrase.
+#[derive(Clone, Copy)]
+pub struct Known(u32);
+
+impl Known {
+    #[inline]
+    pub fn alias(self) -> Option<u32> {
+        (self.0 >> 1).checked_sub(1)
+    }
+
+    #[inline]
+    pub fn continues(self) -> bool {
+        self.0 & CONTINUES != 0
+    }
+}
+
+/// Makes the table's entries for one alias after another.
+#[derive(Default)]
+pub struct PhraseKeys {
+    printer: Printer,
+    /// The beginnings of the alias before. Sorted aliases share most of theirs, which need no second entry.
+    beginnings: Vec<u64>,
+    slots: Vec<Slot>,
+}
+
+impl PhraseKeys {
+    /// The entries for the alias that has `number` in its range.
+    pub fn of(&mut self, alias: &str, number: u32) -> &[Slot] {
+        let Self { printer, beginnings, slots } = self;
+        slots.clear();
+        let mut depth = 0;
+        let whole = printer.phrase(alias, |beginning| {
+            if beginnings.get(depth) != Some(&beginning.bare) {
+                beginnings.truncate(depth);
+                beginnings.push(beginning.bare);
+                slots.push(Slot { key: beginning.bare, value: CONTINUES });
+            }
+            depth += 1;
+        });
+        slots.push(Slot { key: whole.exact, value: (number + 1) << 1 });
+        // The walk must reach an accented alias even if its bare form has been pruned.
+        if whole.bare != whole.exact {
+            slots.push(Slot { key: whole.bare, value: 0 });
+        }
+        slots
+    }
+}
+
+pub struct PhraseTable {
+    map: FingerprintMap,
+    /// The number of each range's first alias.
+    firsts: Vec<u32>,
+    pub bytes: usize,
+}
+
+impl PhraseTable {
+    pub fn load(task: &Task) -> Result<Self> {
+        let ranges = task.all_earlier(ALIASES);
+        let open = |range: &dumpmill_task::Committed| Column::<Slot>::open(&range.path(PHRASE_KEYS_FILE));
+        let keys = ranges.iter().map(|range| Ok(open(range)?.len())).sum::<Result<usize>>()?;
+        let bytes = FingerprintMap::bytes_for(keys);
+        task.require_memory(bytes, "the set of aliases")?;
+        let (mut map, mut firsts, mut first) = (FingerprintMap::with_capacity(keys), Vec::new(), 0);
+        for range in &ranges {
+            task.check()?;
+            for slot in open(range)?.iter() {
+                let shift = Known(slot.value).alias().map_or(0, |_| first << 1);
+                *map.get_or_insert(slot.key, 0) |= slot.value + shift;
+            }
+            firsts.push(first);
+            first += range.result::<Gathered>()?.aliases;
+        }
+        Ok(Self { map, firsts, bytes })
+    }
+
+    #[inline]
+    pub fn get(&self, phrase: u64) -> Option<Known> {
+        self.map.get(phrase).map(Known)
+    }
+
+    /// An alias's range, and its number there.
+    #[inline]
+    pub fn place_of(&self, alias: u32) -> (usize, u32) {
+        let range = self.firsts.partition_point(|&first| first <= alias) - 1;
+        (range, alias - self.firsts[range])
+    }
+}

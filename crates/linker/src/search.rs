@@ -1,0 +1,121 @@
+//! Finds the aliases in a text, and chooses among them.
+
+use std::ops::Range;
+
+use dumpmill_task::Result;
+use fst::raw::{Fst, Output};
+
+use crate::index::{Candidate, Entry};
+use crate::{Index, Word, for_each_word};
+
+/// A run of words that is an alias.
+#[derive(Clone)]
+pub(crate) struct Span<'a> {
+    pub words: Range<usize>,
+    pub entry: Entry<'a>,
+    offset: u64,
+}
+
+/// Searches one text after another, reusing its buffers.
+pub(crate) struct Search<'a> {
+    index: &'a Index,
+    transducer: Fst<&'a [u8]>,
+    normalized: String,
+    /// Each word of the text, and its place in `normalized`.
+    words: Vec<(Word, Range<usize>)>,
+    pub spans: Vec<Span<'a>>,
+    /// The answer: candidates, each with the number of its span.
+    pub chosen: Vec<(Candidate, usize)>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(index: &'a Index) -> Result<Self> {
+        let (normalized, words, spans, chosen) = Default::default();
+        Ok(Self { index, transducer: index.transducer()?, normalized, words, spans, chosen })
+    }
+
+    pub fn alias(&self, span: &Span<'_>) -> &str {
+        &self.normalized[self.words[span.words.start].1.start..self.words[span.words.end - 1].1.end]
+    }
+
+    /// The span's bytes in the text as it was given.
+    pub fn place(&self, span: &Span<'_>) -> Range<usize> {
+        self.words[span.words.start].0.start..self.words[span.words.end - 1].0.end
+    }
+
+    /// Chooses the `top` best candidates of all the aliases in a query.
+    pub fn rank(&mut self, query: &str, top: usize) -> Result<()> {
+        self.find_spans(query)?;
+        self.spans.sort_by_key(|span| span.offset);
+        self.spans.dedup_by_key(|span| span.offset);
+        for (number, span) in self.spans.iter().enumerate() {
+            let candidates = span.entry.candidates.iter().take(top);
+            self.chosen.extend(candidates.map(|bytes| (Candidate::read(bytes), number)));
+        }
+        self.chosen.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
+        self.chosen.truncate(top);
+        Ok(())
+    }
+
+    /// Chooses the mentions, each with its best candidate, that have the greatest weight and do not overlap.
+    pub fn annotate(&mut self, text: &str, least_link_probability: f64) -> Result<()> {
+        self.find_spans(text)?;
+        // The best weight from each word on, and the span that begins there to reach it.
+        let mut best: Vec<(f64, Option<usize>)> = vec![(0.0, None); self.words.len() + 1];
+        let mut spans = self.spans.iter().enumerate().rev().peekable();
+        for word in (0..self.words.len()).rev() {
+            best[word].0 = best[word + 1].0;
+            while let Some((number, span)) = spans.next_if(|(_, span)| span.words.start == word) {
+                let probability = span.entry.link_probability;
+                // Squaring makes a whole name outweigh its parts, which are often linked more readily.
+                let weight =
+                    (span.words.len() as f64).powi(2) * probability.max(1e-9) + best[span.words.end].0;
+                let is_mention =
+                    probability >= least_link_probability && !text[self.place(span)].contains('\n');
+                if is_mention && weight > best[word].0 {
+                    best[word] = (weight, Some(number));
+                }
+            }
+        }
+        let mut word = 0;
+        while let Some(&(_, choice)) = best.get(word) {
+            word += 1;
+            if let Some(number) = choice {
+                let span = &self.spans[number];
+                self.chosen
+                    .extend(span.entry.candidates.first().map(|bytes| (Candidate::read(bytes), number)));
+                word = span.words.end;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the spans by their first word, then by their last.
+    fn find_spans(&mut self, text: &str) -> Result<()> {
+        let Self { normalized, words, .. } = self;
+        normalized.clear();
+        words.clear();
+        for_each_word(text, |word| words.push((word, word.append_to(text, normalized, 0))));
+        self.spans.clear();
+        self.chosen.clear();
+        (0..self.words.len()).try_for_each(|first| self.find_spans_from(first))
+    }
+
+    fn find_spans_from(&mut self, first: usize) -> Result<()> {
+        let (mut node, mut output) = (self.transducer.root(), Output::zero());
+        let mut at = self.words[first].1.start;
+        for (last, (_, place)) in self.words.iter().enumerate().skip(first) {
+            for &byte in &self.normalized.as_bytes()[at..place.end] {
+                let Some(found) = node.find_input(byte) else { return Ok(()) };
+                let transition = node.transition(found);
+                (node, output) = (self.transducer.node(transition.addr), output.cat(transition.out));
+            }
+            at = place.end;
+            if node.is_final() {
+                let offset = output.cat(node.final_output()).value();
+                self.spans.push(Span { words: first..last + 1, entry: self.index.entry(offset)?, offset });
+            }
+        }
+        Ok(())
+    }
+}
