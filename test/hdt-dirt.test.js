@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import test from "ava";
-import { buildHdt } from "dumpmill";
+import { buildHdt, verifyHdt } from "dumpmill";
 import * as h from "./helpers.js";
 import * as rdf from "./rdf.js";
 
@@ -162,6 +162,41 @@ test("files as people save them give the clean file's triples", async (t) => {
   ];
   for (const [name, content] of files)
     t.deepEqual((await rdf.roundTrip(path, path(name, content))).triples, [["urn:s", "urn:p", '"é"']], name);
+});
+
+test("no mutation of any syntax ends in anything but rejects and a sound file", async (t) => {
+  const path = h.scratch(t);
+  const random = h.seeded(7);
+  const turtle = readFileSync(rdf.exampleRdf, "utf8");
+  const lines = rdf.toNTriples(rdf.randomStatements(8, 6));
+  const nested =
+    '<e:p xml:lang="en">a &amp; b</e:p><e:q rdf:parseType="Resource"><e:r rdf:resource="../x"/></e:q>';
+  const samples = {
+    nt: lines,
+    nq: lines,
+    ttl: turtle,
+    trig: turtle,
+    n3: turtle,
+    rdf: xml(described(nested)),
+  };
+  const junk = [...'<>"\\\n\r\0 .:;#@^_%/[]()&\xFF\xC3', "\\u", "\\uD83D", "\\U0001", '"""', "//"];
+  mkdirSync(path("mutants"));
+  for (const [extension, sample] of Object.entries(samples)) {
+    for (let number = 0; number < Number(process.env.FUZZ_ROUNDS ?? 100); number++) {
+      let text = Buffer.from(sample).toString("latin1");
+      for (let edits = 1 + random.below(4); edits > 0; edits--) {
+        const at = 60 + random.below(text.length - 60);
+        text =
+          text.slice(0, at) +
+          random.pick(junk) +
+          text.slice(random() < 0.1 ? Infinity : at + random.below(3));
+      }
+      path(`mutants/${number}.${extension}`, Buffer.from(text, "latin1"));
+    }
+  }
+  const { hdt, output, triples } = await rdf.roundTrip(path, path("mutants"), { onError: "skip" });
+  t.true(hdt.rejected > 300 && triples.length > 300);
+  t.like(await verifyHdt(output), { triples: triples.length });
 });
 
 /** Statements and distinct triples, as serd and Raptor count them. */

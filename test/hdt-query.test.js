@@ -124,7 +124,7 @@ const PEERS = {
     `${h.tool("hdt-java")}:${h.tool("hdt-java/lib/*")}`,
     "HdtJava",
   ],
-  "the hdt crate": ["hdt-crate/release/hdt-crate-peer", h.tool("hdt-crate/release/hdt-crate-peer")],
+  "the hdt crate": ["hdt-crate/bin/hdt-crate-peer", h.tool("hdt-crate/bin/hdt-crate-peer")],
 };
 
 for (const [peer, [installed, command, ...args]] of Object.entries(PEERS)) {
@@ -162,6 +162,24 @@ for (const [peer, [installed, command, ...args]] of Object.entries(PEERS)) {
     },
   );
 }
+
+h.testIf(existsSync(h.tool(PEERS["the hdt crate"][0])))(
+  "a file that the hdt crate built is read",
+  async (t) => {
+    const path = h.scratch(t);
+    // The crate stores a literal's escapes as they are written.
+    const statements = rdf.randomStatements(9, 300).filter(([, , object]) => !object.includes("\\"));
+    const triples = rdf.asSet(statements.map((terms) => terms.map(rdf.stored)));
+    await h.execute(PEERS["the hdt crate"][1], [
+      "build",
+      path("a.nt", rdf.toNTriples(statements)),
+      path("theirs.hdt"),
+    ]);
+    await indexHdt(path("theirs.hdt"));
+    t.like(await verifyHdt(path("theirs.hdt")), { triples: triples.length, indexed: true });
+    t.deepEqual(rdf.asSet(found(await openHdt(path("theirs.hdt")), "? ? ?")), triples);
+  },
+);
 
 /** The bytes with one control block's format changed, and its checksum mended. */
 function withFormat(bytes, from, to) {

@@ -3,7 +3,7 @@ import { ENTRIES, readSettings } from "../jobs/hdt/mr-settings.js";
 import { hdtMr, type HdtMrOptions } from "../jobs/hdt/mr.js";
 import { jobOptions } from "../options/common.js";
 import { describeForeign, type ForeignOption, parseForeign } from "./foreign-options.js";
-import { describeBuild } from "./hdt.js";
+import { printBuild } from "./hdt.js";
 import { addCommand } from "./options.js";
 import { callJob } from "./session.js";
 import { printSummary } from "./summary.js";
@@ -30,7 +30,7 @@ export function addHdtMr(program: Command): void {
       const settings = await readSettings(parseForeign(args, OPTIONS));
       const options = { ...given, ...(settings.quiet === "true" && { quiet: true }) };
       const { triples, dictionary, file } = await callJob(options, (all) => hdtMr(settings, all));
-      if (triples) printSummary(triples, options, describeBuild(triples.hdt));
+      if (triples) printBuild(triples, options);
       for (const report of [dictionary, file]) if (report) printSummary(report, options, []);
     });
 }

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import {
   buildHdt,
   type BuildHdtOptions,
+  type BuildHdtReport,
   dumpHdt,
   type DumpHdtOptions,
   type HdtInfo,
@@ -14,6 +15,7 @@ import {
   verifyHdt,
   type VerifyHdtOptions,
 } from "../index.js";
+import { REJECTS_SUFFIX } from "../jobs/hdt/build.js";
 import { buildHdtOptions } from "../jobs/hdt/options.js";
 import { dumpHdtOptions, searchHdtOptions, verifyHdtOptions } from "../jobs/hdt/search.js";
 import { jobOptions } from "../options/common.js";
@@ -71,24 +73,23 @@ const IRREGULAR: Record<keyof HdtSummary["irregular"], string> = {
   langStringWithoutTag: "an rdf:langString that has no tag",
 };
 
-export function describeBuild({
-  statements,
-  triples,
-  bytes,
-  graphNamesDropped,
-  irregular,
-}: HdtSummary): string[] {
-  const kept = Object.entries(irregular).map(
-    ([kind, count]) =>
-      `kept ${formatCount(count)} statements with ${IRREGULAR[kind as keyof typeof irregular]}`,
-  );
-  return [
-    `hdt: ${formatCount(triples)} distinct triples of ${formatCount(statements)} statements, in ${formatSize(bytes)}`,
+const counted = (count: number, thing: string): string =>
+  `${formatCount(count)} ${thing}${count === 1 ? "" : "s"}`;
+
+export function printBuild(report: BuildHdtReport, options: { quiet?: boolean; output?: string }): void {
+  const { statements, triples, bytes, graphNamesDropped, irregular } = report.hdt;
+  printSummary(report, options, [
+    `hdt: ${counted(triples, "distinct triple")} of ${counted(statements, "statement")}, in ${formatSize(bytes)}`,
     ...(graphNamesDropped > 0
-      ? [`dropped the graph names of ${formatCount(graphNamesDropped)} statements`]
+      ? [`dropped the graph names of ${counted(graphNamesDropped, "statement")}`]
       : []),
-    ...kept,
-  ];
+    ...Object.entries(irregular).map(
+      ([kind, count]) =>
+        `kept ${counted(count, "statement")} with ${IRREGULAR[kind as keyof typeof irregular]}`,
+    ),
+  ]);
+  const rejects = report.outputs.find((path) => path.endsWith(REJECTS_SUFFIX));
+  if (rejects) printNote(`the rejected lines are in ${rejects}`);
 }
 
 function describeFile(info: HdtInfo): string {
@@ -116,9 +117,7 @@ export function addHdt(program: Command): void {
   const hdt = addCommand(program, "hdt", help.hdt);
   addCommand(hdt, "build <INPUT...>", help.build, buildHdtOptions).action(
     async (inputs: string[], options: BuildHdtOptions) => {
-      const report = await callJob(options, (all) => buildHdt(inputs, all));
-      printSummary(report, options, describeBuild(report.hdt));
-      if (report.hdt.rejected > 0) printNote(`the rejected lines are in ${report.outputs[0]}`);
+      printBuild(await callJob(options, (all) => buildHdt(inputs, all)), options);
     },
   );
   addCommand(hdt, "index <FILE>", help.index, jobOptions).action(

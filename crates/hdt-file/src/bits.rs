@@ -119,13 +119,20 @@ impl Bitmap {
         self.bytes.get((index / 8) as usize).is_some_and(|byte| byte >> (index % 8) & 1 == 1)
     }
 
-    /// How many groups there are, if the bitmap divides all of `entries` entries.
-    pub(crate) fn groups(&self, entries: u64) -> Option<u64> {
-        match entries {
-            // hdt-cpp marks the end of a group of nothing.
-            0 => (self.len <= 1).then_some(0),
-            _ => self.ranks.last().copied().filter(|_| self.len == entries && self.ends_group(entries - 1)),
-        }
+    /// Cuts the bitmap to `entries` bits, unless it fails to divide just so many entries into groups. The hdt
+    /// crate pads a bitmap with zeros, and hdt-cpp marks the end of a group of nothing.
+    pub(crate) fn fitted(self, entries: u64) -> Option<Self> {
+        let ones = self.group_of(self.len);
+        let fits = match entries {
+            0 => ones <= 1,
+            _ => entries <= self.len && self.ends_group(entries - 1) && self.group_of(entries) == ones,
+        };
+        fits.then_some(Self { len: entries, ..self })
+    }
+
+    /// How many groups there are.
+    pub(crate) fn groups(&self) -> u64 {
+        self.group_of(self.len)
     }
 
     /// The number, from 0, of the group that the entry at `index` is in.

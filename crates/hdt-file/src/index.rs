@@ -21,7 +21,12 @@ pub(crate) struct PairList {
 
 impl PairList {
     fn read(reader: &mut Reader, name: &'static str) -> Result<Self> {
-        Ok(Self { groups: Bitmap::read(reader, name)?, pairs: Sequence::read(reader, name)? })
+        let (groups, pairs) = (Bitmap::read(reader, name)?, Sequence::read(reader, name)?);
+        let groups = groups.fitted(pairs.len());
+        Ok(Self {
+            groups: groups.ok_or_else(|| reader.fault(format_args!("the sizes of the {name} disagree")))?,
+            pairs,
+        })
     }
 
     /// The id and the pair of an entry.
@@ -32,7 +37,6 @@ impl PairList {
     fn spot_check(&self, expected: u64, holds: impl Fn(u64, u64) -> bool) -> bool {
         let mut places = (0..expected).step_by(expected.div_ceil(SPOT_CHECKS).max(1) as usize);
         self.pairs.len() == expected
-            && self.groups.groups(expected).is_some()
             && places.all(|place| {
                 let (id, pair) = self.entry(place);
                 holds(id, pair)

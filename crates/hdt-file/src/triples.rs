@@ -43,10 +43,12 @@ impl Triples {
         let triples_by_pair = Bitmap::read(reader, "bitmap of triples")?;
         let ys = Sequence::read(reader, "sequence of pairs")?;
         let zs = Sequence::read(reader, "sequence of triples")?;
-        let xs_fit = pairs_by_x.groups(ys.len()).is_some_and(|xs| xs <= counts.ids(roles[0]));
-        if !xs_fit || triples_by_pair.groups(zs.len()) != Some(ys.len()) {
+        let (Some(pairs_by_x), Some(triples_by_pair)) = (
+            pairs_by_x.fitted(ys.len()).filter(|bitmap| bitmap.groups() <= counts.ids(roles[0])),
+            triples_by_pair.fitted(zs.len()).filter(|bitmap| bitmap.groups() == ys.len()),
+        ) else {
             return Err(reader.fault("the bitmaps of the triples do not fit their sequences"));
-        }
+        };
         Ok(Self { order, order_name, roles, ys, pairs_by_x, zs, triples_by_pair })
     }
 

@@ -60,7 +60,7 @@ impl Hdt {
         if !index.counts_triples {
             return Ok(());
         }
-        (1..=index.by_y.groups.groups(triples.ys.len()).unwrap_or(0)).into_par_iter().try_for_each(|y| {
+        (1..=index.by_y.groups.groups()).into_par_iter().try_for_each(|y| {
             let pairs = index.by_y.groups.group(y - 1).map(|place| index.by_y.pairs.get(place));
             let sizes = pairs.map(|pair| triples.triples_by_pair.group(pair).count() as u64);
             if sizes.sum::<u64>() == index.count(y) {

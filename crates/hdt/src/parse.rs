@@ -32,7 +32,6 @@ pub(crate) struct Parsed {
     splits: Vec<SplitLines>,
 }
 
-#[derive(Default)]
 struct Builder {
     terms: Interner,
     roles: Vec<u8>,
@@ -40,6 +39,12 @@ struct Builder {
 }
 
 impl Builder {
+    /// Room that is never written to costs no memory, and growing would copy.
+    fn new(bytes: usize) -> Self {
+        let triples = Vec::with_capacity(bytes / 128);
+        Self { terms: Interner::with_room(bytes), roles: Vec::new(), triples }
+    }
+
     fn add(&mut self, batch: &Batch) {
         let (mut last, mut numbers) = ([&[][..]; 3], [0; 3]);
         for triple in batch.triples() {
@@ -95,7 +100,7 @@ impl Builders<'_> {
         let idle = self.idle().pop();
         let mut builder = idle.unwrap_or_else(|| {
             self.alive.fetch_add(1, Relaxed);
-            Builder::default()
+            Builder::new(self.task.memory().min(MAX_RUN_BYTES))
         });
         builder.add(batch);
         // A buffer that grows stands in memory twice for a moment.

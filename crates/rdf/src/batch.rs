@@ -39,6 +39,9 @@ pub struct Batch {
     noted: [u64; COUNTERS.len()],
 }
 
+/// The state of a batch, to go back to.
+pub(crate) struct Mark(usize, [u64; COUNTERS.len()]);
+
 impl Batch {
     pub(crate) fn with_capacity(bytes: usize) -> Self {
         Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
@@ -47,7 +50,20 @@ impl Batch {
     /// Each triple's subject, predicate and object.
     pub fn triples(&self) -> impl Iterator<Item = [&[u8]; 3]> {
         let mut start = 0;
-        self.ends.iter().map(move |ends| ends.map(|end| &self.bytes[std::mem::replace(&mut start, end)..end]))
+        self.ends.iter().map(move |&[first, second, end]| {
+            let start = std::mem::replace(&mut start, end);
+            [&self.bytes[start..first], &self.bytes[first..second], &self.bytes[second..end]]
+        })
+    }
+
+    pub(crate) fn mark(&self) -> Mark {
+        Mark(self.ends.len(), self.noted)
+    }
+
+    pub(crate) fn go_back(&mut self, Mark(triples, noted): Mark) {
+        self.ends.truncate(triples);
+        self.bytes.truncate(self.ends.last().map_or(0, |ends| ends[2]));
+        self.noted = noted;
     }
 
     pub(crate) fn size(&self) -> usize {

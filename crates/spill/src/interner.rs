@@ -35,6 +35,11 @@ fn stored<'a>(bytes: &'a [u8], ends: &[usize], id: u32) -> &'a [u8] {
 }
 
 impl Interner {
+    /// An interner whose strings can take `bytes` before they have to move.
+    pub fn with_room(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), ..Self::default() }
+    }
+
     /// The string's id. A new string gets [`Interner::len`] as it was before.
     #[inline]
     pub fn intern(&mut self, string: &[u8]) -> u32 {

@@ -13,7 +13,7 @@ import { findSources } from "./sources.js";
 import { countRanges, dictionaryStages, indexStages, stage, triplesStages } from "./stages.js";
 
 const INDEX_SUFFIX = ".index.v1-1";
-const REJECTS_SUFFIX = ".rejects.txt";
+export const REJECTS_SUFFIX = ".rejects.txt";
 /** About how many bytes of N-Triples a byte of HDT stands for. */
 const HDT_EXPANSION = 6;
 
