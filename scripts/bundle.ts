@@ -7,7 +7,7 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { dependenc
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { index: "ts/index.ts", cli: "ts/cli/main.ts" },
+  entryPoints: { index: "ts/index.ts", cli: "ts/cli/main.ts", "hdf5-worker": "ts/columnar/hdf5-worker.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -16,6 +16,16 @@ export {
   openDatapack,
 } from "./jobs/datapack/open.js";
 export { fetchDump, type FetchedDump, type FetchOptions } from "./jobs/fetch/fetch.js";
+export type {
+  ColumnConfig,
+  DictionaryConfig,
+  EncodeConfig,
+  SourceConfig,
+  TableConfig,
+} from "./jobs/encode/config.js";
+export { encode, encodeConfig, type EncodeOptions } from "./jobs/encode/encode.js";
+export { type Encoded, type EncodedDictionary, type EncodedEntry, openEncoded } from "./jobs/encode/open.js";
+export type { EncodeReport } from "./jobs/encode/summary.js";
 export {
   buildHdt,
   type BuildHdtOptions,

@@ -13,6 +13,23 @@ export interface NativeEngine {
   close(): void;
 }
 
+/** See crates/node/src/encode.rs. */
+export interface NativeTable {
+  readonly rows: number;
+  width(column: number): number;
+  unpaddedBytes(column: number): number;
+  fill(column: number, into: Uint8Array): void;
+  close(): void;
+}
+
+/** See crates/node/src/encode.rs. */
+export interface NativeDictionary {
+  readonly size: number;
+  idOf(key: string): number | null;
+  entry(id: number): { key: string; count: number; group?: number } | null;
+  close(): void;
+}
+
 /** See crates/node/src/hdt.rs. Terms are in HDT's stored form. */
 export interface NativeHdtReader {
   info(): string;
@@ -31,6 +48,8 @@ export interface NativeLinker {
 /** What crates/node exports. Pass what it throws through `toDumpmillError`. */
 export interface Binding {
   Engine: new (threads: number) => NativeEngine;
+  EncodedTable: new (spec: string, table: number) => NativeTable;
+  EncodedDictionary: new (path: string) => NativeDictionary;
   HdtReader: new (path: string) => NativeHdtReader;
   parseRdfTerm(text: string): string;
   Linker: new (folder: string) => NativeLinker;

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 
 /** The variables of one of MediaWiki's Messages*.php files. */
 interface Settings {
- autonym: string | null;
+  autonym: string | null;
   fallback?: string | false;
   namespaceNames?: Record<string, string>;
   namespaceAliases?: Record<string, number>;
@@ -138,8 +138,8 @@ function languageNames(code: string): Row {
 function languageRows(code: string, settings: Settings, english: Settings): Row[] {
   const rows: Row[] = [];
   if (settings.fallback) rows.push(["fallback", ...settings.fallback.split(/\s*,\s*/)]);
-  if (settings.autonym) rows.push(['autonym', settings.autonym]);
- if (settings.linkTrail) rows.push(...trailRows(settings.linkTrail));
+  if (settings.autonym) rows.push(["autonym", settings.autonym]);
+  if (settings.linkTrail) rows.push(...trailRows(settings.linkTrail));
   if (settings.linkPrefixExtension !== undefined)
     rows.push(["has-prefix", settings.linkPrefixExtension ? "yes" : "no"]);
   if (settings.linkPrefixCharset) {

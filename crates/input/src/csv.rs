@@ -101,6 +101,16 @@ impl<'a> CsvChunks<'a> {
         Ok((names, chunks))
     }
 
+    /// The byte between fields.
+    pub fn delimiter(&self) -> u8 {
+        self.delimiter
+    }
+
+    /// The first line that the next record may begin on, from 1.
+    pub fn next_line(&self) -> u64 {
+        self.line + u64::from(self.buffer.starts_with(b"\n"))
+    }
+
     fn fill(&mut self) -> Result<()> {
         // After a gap there is no telling what is quoted, so the parser's own checks must catch the rest.
         self.at_end = matches!(self.decoded.read_into(&mut self.buffer)?, Step::End);

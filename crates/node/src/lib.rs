@@ -1,5 +1,6 @@
 //! The Node binding. Structured values cross as JSON, and `ts/native.ts` gives them their types.
 
+pub mod encode;
 pub mod engine;
 mod error;
 pub mod hdt;

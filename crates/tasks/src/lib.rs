@@ -20,6 +20,7 @@ fn dispatch(task: &Task) -> Result<Outcome> {
     task.check()?;
     match task.kind().split_once('.').unwrap_or_default() {
         ("engine", "checksum") => task.finish(checksum_folder(task, &task.params::<PathBuf>()?)?),
+        ("encode", name) => dumpmill_encode::run(name, task),
         ("input", "probe") => task.finish(dumpmill_input::probe(task, &task.params::<PathBuf>()?)?),
         ("wiki", "probe") => task.finish(dumpmill_mediawiki::probe(task, &task.params::<PathBuf>()?)?),
         ("wiki", "scan") => wiki::scan(task),
