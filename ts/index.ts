@@ -48,6 +48,8 @@ export { type DumpInfo, info, type InfoOptions } from "./jobs/info.js";
 export type { Link, ParsedWikitext, ParseOptions, Section } from "./jobs/parse-wikitext.js";
 export { type JobPlan, plan } from "./jobs/planning.js";
 export { task, type TaskOptions } from "./jobs/task.js";
+export { terms, type TermsOptions, type TermsReport } from "./jobs/terms/terms.js";
+export { lemmatize, stopWords } from "./jobs/terms/words.js";
 export type { TextReport } from "./jobs/text/files.js";
 export { type Page, readPages, type ReadPagesOptions } from "./jobs/text/read-pages.js";
 export { repack, type RepackOptions } from "./jobs/text/repack.js";

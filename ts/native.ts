@@ -53,6 +53,8 @@ export interface Binding {
   HdtReader: new (path: string) => NativeHdtReader;
   parseRdfTerm(text: string): string;
   Linker: new (folder: string) => NativeLinker;
+  lemmatize(word: string): string;
+  stopWords(lang: string): string[];
   tryLock(path: string): { release(): void } | null;
   parseWikitext(
     source: string,

@@ -5,6 +5,7 @@ import { describeDatapack } from "./datapack.js";
 import { addCommand } from "./options.js";
 import { callJob } from "./session.js";
 import { describeText, printSummary } from "./summary.js";
+import { describeTerms } from "./terms.js";
 
 const help = {
   summary: "make text, a datapack and terms from one pass over a dump",
@@ -21,6 +22,7 @@ export function addBuild(program: Command): void {
       const lines: string[] = [];
       if (report.text) lines.push(describeText({ dump: report.dump, text: report.text }));
       if (report.datapack) lines.push(...describeDatapack(report.datapack));
+      if (report.terms) lines.push(describeTerms(report.terms));
       printSummary(report, options, lines);
     },
   );

@@ -14,6 +14,7 @@ import { addPlan } from "./plan.js";
 import { addRepack } from "./repack.js";
 import { interruption } from "./session.js";
 import { addTask } from "./task.js";
+import { addTerms } from "./terms.js";
 import { addText } from "./text.js";
 import { addWikiforia } from "./wikiforia.js";
 
@@ -33,6 +34,7 @@ addLookup(program);
 addHdt(program);
 addDatapack(program);
 addLink(program);
+addTerms(program);
 addWikiforia(program);
 addHdtMr(program);
 addFetch(program);

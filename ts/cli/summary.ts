@@ -1,29 +1,20 @@
 import { isAbsolute, relative } from "node:path";
 import { describeFault } from "../errors.js";
 import type { RunReport, TextReport } from "../index.js";
+import { formatCount, formatReason, formatSeconds } from "../report/format.js";
 import { printNote } from "./session.js";
 
 const FAULTS_SHOWN = 20;
 
-/** With commas. `Intl` would take longer to load than a small job takes to run. */
-export function formatCount(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function formatSeconds(seconds: number): string {
-  if (seconds < 60) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;
-  const minutes = Math.round(seconds / 60);
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
-}
+export { formatCount, formatSeconds };
 
 /** Counts by reason, as in ` (left out: 3 redirect, 1 too short)`. */
 export function describeDropped(dropped: Record<string, number>): string {
-  const words = (reason: string): string => reason.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   const parts = Object.entries(dropped).filter(([, count]) => count > 0);
   parts.sort(([, a], [, b]) => b - a);
   return parts.length === 0
     ? ""
-    : ` (left out: ${parts.map(([reason, count]) => `${formatCount(count)} ${words(reason)}`).join(", ")})`;
+    : ` (left out: ${parts.map(([reason, count]) => `${formatCount(count)} ${formatReason(reason)}`).join(", ")})`;
 }
 
 export function describeText({ dump, text }: Pick<TextReport, "dump" | "text">, label = "text"): string {

@@ -7,6 +7,9 @@ import type { RunReport } from "../report/report.js";
 import { packOptions } from "./datapack/options.js";
 import { datapackProduct } from "./datapack/product.js";
 import type { DatapackSummary } from "./datapack/summary.js";
+import { termOptions } from "./terms/options.js";
+import { termsOfBuild } from "./terms/product.js";
+import type { TermsSummary } from "./terms/summary.js";
 import type { TextSummary } from "./text/files.js";
 import { recordOptions } from "./text/options.js";
 import { textOfBuild } from "./text/product.js";
@@ -14,7 +17,7 @@ import { parserOptions } from "./wiki/options.js";
 import { runProducts } from "./wiki/products.js";
 import type { ScanSummary } from "./wiki/scan.js";
 
-const PRODUCTS = ["text", "datapack"] as const;
+const PRODUCTS = ["text", "datapack", "terms"] as const;
 
 export const buildOptions = {
   output: outputOption("DIR", "the folder to write"),
@@ -25,13 +28,16 @@ export const buildOptions = {
   }),
   ...recordOptions,
   ...packOptions,
+  ...termOptions,
   ...parserOptions,
   ...jobOptions,
 };
 
+type Summaries = Partial<TextSummary & DatapackSummary & TermsSummary>;
+
 export type BuildOptions = OptionsOf<typeof buildOptions>;
 /** It has a part for each product that was made. */
-export type BuildReport = RunReport & ScanSummary & Partial<TextSummary & DatapackSummary>;
+export type BuildReport = RunReport & ScanSummary & Summaries;
 
 /** Makes text, a datapack and terms from one pass over a dump. */
 export async function build(dumps: Inputs, given: BuildOptions): Promise<BuildReport> {
@@ -39,7 +45,8 @@ export async function build(dumps: Inputs, given: BuildOptions): Promise<BuildRe
   const products = {
     text: () => textOfBuild(options),
     datapack: () => datapackProduct(options, "datapack/"),
+    terms: () => termsOfBuild(options),
   };
   const chosen = PRODUCTS.filter((name) => options.only.includes(name)).map((name) => products[name]());
-  return runProducts<Partial<TextSummary & DatapackSummary>>("build", dumps, chosen, options);
+  return runProducts<Summaries>("build", dumps, chosen, options);
 }

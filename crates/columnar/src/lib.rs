@@ -4,11 +4,13 @@
 //! [`RowGroup`] on any thread. A [`Writer`] puts row groups in a file. [`Table`] does all three for a task
 //! that makes its rows in order. [`ParquetFile`] reads flat columns back, a row group at a time.
 
+mod cells;
 mod read;
 mod rows;
 mod schema;
 mod write;
 
+pub use cells::Cells;
 pub use read::{ParquetFile, Texts, is_parquet};
 pub use rows::{RowGroup, Rows};
 pub use schema::{Field, Kind, Schema};

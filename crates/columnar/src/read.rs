@@ -27,7 +27,7 @@ pub struct ParquetFile {
 }
 
 /// One text column of one row group.
-pub struct Texts(Vec<Option<ByteArray>>);
+pub struct Texts(pub(crate) Vec<Option<ByteArray>>);
 
 impl Texts {
     /// The bytes in `row`, unless it is null. The file's writer need not have made them UTF-8.
@@ -114,7 +114,7 @@ impl ParquetFile {
         }
     }
 
-    fn column(&self, group: usize, name: &str) -> Result<ColumnReader> {
+    pub(crate) fn column(&self, group: usize, name: &str) -> Result<ColumnReader> {
         let columns = self.footer.row_group(group).columns();
         let column = columns.iter().find(|column| column.column_path().string() == name);
         let column = column.ok_or_else(|| self.wrong_column(name, "does not exist"))?;
@@ -146,9 +146,7 @@ impl ParquetFile {
         if values.len() == rows {
             return Ok(values.into_iter().map(Some).collect());
         }
-        let columns = self.footer.file_metadata().schema_descr().columns();
-        let present =
-            columns.iter().find(|column| column.path().string() == name).map(|column| column.max_def_level());
+        let present = self.present_level(name);
         let mut values = values.into_iter();
         Ok(levels
             .into_iter()
@@ -156,7 +154,13 @@ impl ParquetFile {
             .collect())
     }
 
-    fn wrong_column(&self, name: &str, fault: &str) -> Error {
+    /// The definition level of a column's values that are not null.
+    pub(crate) fn present_level(&self, name: &str) -> Option<i16> {
+        let columns = self.footer.file_metadata().schema_descr().columns();
+        columns.iter().find(|column| column.path().string() == name).map(|column| column.max_def_level())
+    }
+
+    pub(crate) fn wrong_column(&self, name: &str, fault: &str) -> Error {
         Error::new(Code::WrongFormat, format_args!("the column \"{name}\" {fault}"))
             .file(&self.path)
             .remedy(format_args!("The file's columns are: {}.", self.column_names().join(", ")))

@@ -7,6 +7,7 @@ pub mod hdt;
 pub mod linker;
 pub mod lock;
 pub mod wikitext;
+pub mod words;
 
 /// A panic reaches the caller as an error, so it must not also print behind the host program's back.
 #[napi_derive::module_init]

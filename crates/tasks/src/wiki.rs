@@ -1,6 +1,7 @@
 use dumpmill_datapack::{ExtractOptions, Extractor};
 use dumpmill_scan::{Product, ScanOptions, TemplatePages};
 use dumpmill_task::{Outcome, Result, Task};
+use dumpmill_terms::{TermsOptions, WikiTerms};
 use dumpmill_text::{Records, TextOptions};
 use serde::Deserialize;
 
@@ -13,6 +14,7 @@ struct Params {
     #[serde(default)]
     template_pages: bool,
     datapack: Option<ExtractOptions>,
+    terms: Option<TermsOptions>,
     text: Option<TextOptions>,
 }
 
@@ -24,6 +26,9 @@ pub(crate) fn scan(task: &Task) -> Result<Outcome> {
     }
     if let Some(options) = &params.datapack {
         products.push(("datapack", Box::new(Extractor::new(task, options)?)));
+    }
+    if let Some(options) = &params.terms {
+        products.push(("terms", Box::new(WikiTerms::new(task, options)?)));
     }
     if let Some(options) = &params.text {
         products.push(("text", Box::new(Records::new(task, options)?)));
