@@ -1,10 +1,10 @@
-// A seeded wiki of any size with English Wikipedia's proportions: for each article 15 KB of XML, two
+// A seeded wiki of any size with English Wikipedia's proportions: for each article 14 KB of XML, two
 // redirects, 700 words and 50 links, with Zipf's law for words and targets. A third of the links have a
 // label of their own, which makes several times as many aliases for each megabyte as Wikipedia has.
 import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { generated } from "./peers.js";
 
-const BYTES_PER_ARTICLE = 15_000;
+const BYTES_PER_ARTICLE = 13_900;
 const VOCABULARY = 1_000_000;
 const SYLLABLES = "b c d f g h k l m n p r s t v w"
   .split(" ")

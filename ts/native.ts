@@ -40,8 +40,8 @@ export interface NativeHdtReader {
 /** See crates/node/src/linker.rs. A request is JSON. */
 export interface NativeLinker {
   readonly aliases: number;
-  answer(queries: readonly string[], request: string): string;
-  answerAsBytes(queries: readonly string[], request: string): Buffer;
+  columns(queries: readonly string[], request: string): [numbers: Buffer, texts: string];
+  lines(queries: readonly string[], request: string): Buffer;
   close(): void;
 }
 

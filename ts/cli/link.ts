@@ -19,7 +19,8 @@ const LONGEST_LINE = 64 << 20;
 
 export function addLink(program: Command): void {
   addCommand(program, "link <DIR> [QUERY...]", help, linesOptions).action(
-    async (folder: string, queries: string[], options: LinesOptions) => {
+    async (folder: string, given: string[], options: LinesOptions) => {
+      const queries = given.join() === "-" ? [] : given;
       const pack = await openDatapack(folder);
       // With no queries this only checks the options, before any input is waited for.
       await print(pack.lines(queries, options));

@@ -42,6 +42,8 @@ pub struct ExtractOptions {
 pub(crate) struct Extracted {
     pub articles: usize,
     pub redirects: usize,
+    /// Those of either whose title links would spell otherwise.
+    pub respelt: usize,
     /// Of their titles, and the redirects' fragments.
     pub title_bytes: usize,
     /// What the other records take once they are loaded.
@@ -54,11 +56,17 @@ impl Extracted {
     pub fn add(mut self, other: Self) -> Self {
         self.articles += other.articles;
         self.redirects += other.redirects;
+        self.respelt += other.respelt;
         self.title_bytes += other.title_bytes;
         self.other_bytes += other.other_bytes;
         self.links_to_articles += other.links_to_articles;
         self.links_elsewhere += other.links_elsewhere;
         self
+    }
+
+    /// How many keys the map of titles may need.
+    pub fn titles(&self) -> usize {
+        self.articles + self.redirects + self.respelt
     }
 
     /// That of each scanning task.
@@ -196,6 +204,7 @@ impl Blocks<'_> {
 
 impl Batch for Blocks<'_> {
     fn add(&mut self, page: &Page<'_>, document: Option<&Document>) -> Result<()> {
+        self.found.respelt += usize::from(page.ns == ns::MAIN && is_respelt(self.site, &page.title));
         match (page.ns, &page.redirect) {
             (ns::MAIN, None) => self.add_article(page, document),
             (ns::MAIN, Some(target)) => self.add_redirect(page, target),
@@ -217,6 +226,11 @@ impl Batch for Blocks<'_> {
             .zip([&self.pages, &self.links, &self.text])
             .try_for_each(|(file, block)| file.block(block))
     }
+}
+
+/// The rule for a title's first letter has changed over time, and links are read by today's.
+pub(crate) fn is_respelt(site: &Site, title: &str) -> bool {
+    title.starts_with(|first| site.capital(first) != first)
 }
 
 fn list_templates<'a>(names: impl Iterator<Item = &'a str>, list: &mut Vec<u8>) {

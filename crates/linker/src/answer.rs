@@ -1,4 +1,4 @@
-//! Answers queries, as lines of TSV or as JSON.
+//! Answers queries, as lines of text or as columns.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -8,156 +8,164 @@ use serde::{Deserialize, Serialize};
 use crate::Index;
 use crate::search::Search;
 
-/// How answers are written.
-#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Layout {
-    /// A line of tab-separated values for each candidate. Offsets count code points.
-    Tsv,
-    /// A line of JSON for each candidate. Offsets count code points.
-    Jsonl,
-    /// One JSON array, with an array of candidates for each query. Offsets count UTF-16 units.
-    Arrays,
-}
-
 /// What is asked of each query.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Request {
-    /// How to write the answers.
-    pub layout: Layout,
     /// Whether to give the best mentions that do not overlap, instead of all spans' candidates.
     pub annotate: bool,
     /// The most candidates for one query.
     pub top: usize,
     /// The least link probability of a mention.
     pub min_link_probability: f64,
-    /// The number by which mentions refer to the first query.
-    pub first_line: u64,
+    /// Whether lines are JSON, instead of tab-separated values.
+    pub json: bool,
+    /// The number by which the lines of mentions refer to the first query.
+    pub first_line: usize,
+}
+
+/// Answers in a form that is cheap to make objects of.
+#[derive(Default)]
+pub struct Columns {
+    /// For each candidate its query's number, score, commonness and link probability and, if it is a
+    /// mention, its start and end in UTF-16 units.
+    pub numbers: Vec<f64>,
+    /// For each candidate its alias and its entity, each followed by a line feed.
+    pub texts: String,
+}
+
+/// One candidate of one query.
+struct Hit<'a> {
+    query: usize,
+    alias: &'a str,
+    entity: &'a str,
+    /// The score, the commonness and the link probability.
+    figures: [f64; 3],
+    /// A mention's start, end and text.
+    mention: Option<(usize, usize, &'a str)>,
 }
 
 impl Index {
-    /// The answers to `queries`, in their order.
-    pub fn answer(&self, queries: &[String], request: &Request) -> Result<Vec<u8>> {
+    /// Appends a line for each candidate. Offsets count code points.
+    pub fn write_lines(&self, queries: &[String], request: &Request, out: &mut Vec<u8>) -> Result<()> {
+        let count = |text: &str| text.chars().count();
+        self.for_each_hit(queries, request, count, |hit| {
+            let mut line = Line::begin(out, request.json);
+            match hit.mention {
+                // A long text must not be repeated with each of its mentions.
+                Some(_) => line.value("line", request.first_line + hit.query)?,
+                None => line.text("query", &queries[hit.query])?,
+            }
+            line.text("alias", hit.alias)?;
+            line.text("entity", hit.entity)?;
+            line.value("score", hit.figures[0])?;
+            line.value("commonness", hit.figures[1])?;
+            line.value("linkProbability", hit.figures[2])?;
+            if let Some((start, end, mention)) = hit.mention {
+                line.value("start", start)?;
+                line.value("end", end)?;
+                line.text("mention", mention)?;
+            }
+            line.end();
+            Ok(())
+        })
+    }
+
+    /// The answers, for the API.
+    pub fn columns(&self, queries: &[String], request: &Request) -> Result<Columns> {
+        let mut columns = Columns::default();
+        let count = |text: &str| text.encode_utf16().count();
+        self.for_each_hit(queries, request, count, |hit| {
+            columns.numbers.push(hit.query as f64);
+            columns.numbers.extend(hit.figures);
+            if let Some((start, end, _)) = hit.mention {
+                columns.numbers.extend([start as f64, end as f64]);
+            }
+            columns.texts.extend([hit.alias, "\n", hit.entity, "\n"]);
+            Ok(())
+        })?;
+        Ok(columns)
+    }
+
+    /// `count` measures text in the units of the offsets.
+    fn for_each_hit(
+        &self,
+        queries: &[String],
+        request: &Request,
+        count: impl Fn(&str) -> usize,
+        mut visit: impl FnMut(Hit<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let mut search = Search::new(self)?;
+        let answer = |(query, text): (usize, &String)| {
+            if request.annotate {
+                search.annotate(text, request.min_link_probability)?;
+            } else {
+                search.rank(text, request.top)?;
+            }
+            let (mut byte, mut offset) = (0, 0);
+            let mut advance_to = |next: usize| {
+                offset += count(&text[std::mem::replace(&mut byte, next)..next]);
+                offset
+            };
+            search.chosen.iter().try_for_each(|(candidate, span)| {
+                let span = &search.spans[*span];
+                let place = request.annotate.then(|| search.place(span));
+                visit(Hit {
+                    query,
+                    alias: search.alias(span),
+                    entity: self.title(candidate)?,
+                    figures: [candidate.score, candidate.commonness, span.entry.link_probability],
+                    mention: place
+                        .map(|place| (advance_to(place.start), advance_to(place.end), &text[place])),
+                })
+            })
+        };
         // Checking the whole file would make opening slow, and `fst` panics on bytes that it did not write.
-        catch_unwind(AssertUnwindSafe(|| self.write_answers(queries, request)))
+        catch_unwind(AssertUnwindSafe(|| queries.iter().enumerate().try_for_each(answer)))
             .unwrap_or_else(|_| Err(self.damaged()))
     }
-
-    fn write_answers(&self, queries: &[String], request: &Request) -> Result<Vec<u8>> {
-        let mut search = Search::new(self)?;
-        let mut out = Rows { layout: request.layout, bytes: Vec::new() };
-        out.open_array();
-        for (query, line) in queries.iter().zip(request.first_line..) {
-            if request.annotate {
-                search.annotate(query, request.min_link_probability)?;
-            } else {
-                search.rank(query, request.top)?;
-            }
-            out.open_array();
-            let mut offsets =
-                Offsets { text: query, in_utf16: request.layout == Layout::Arrays, byte: 0, count: 0 };
-            for (candidate, span) in &search.chosen {
-                let span = &search.spans[*span];
-                out.open_row();
-                match request.layout {
-                    Layout::Arrays => {}
-                    // A long text must not be repeated with each of its mentions.
-                    _ if request.annotate => out.value("line", line)?,
-                    _ => out.text("query", query)?,
-                }
-                out.text("alias", search.alias(span))?;
-                out.text("entity", self.title(candidate)?)?;
-                out.value("score", candidate.score)?;
-                out.value("commonness", candidate.commonness)?;
-                out.value("linkProbability", span.entry.link_probability)?;
-                if request.annotate {
-                    let place = search.place(span);
-                    out.value("start", offsets.advance_to(place.start))?;
-                    out.value("end", offsets.advance_to(place.end))?;
-                    out.text("mention", &query[place])?;
-                }
-                out.close_row();
-            }
-            out.close_array();
-        }
-        out.close_array();
-        out.bytes.pop_if(|last| *last == b',');
-        Ok(out.bytes)
-    }
 }
 
-/// Turns ascending byte offsets into counts of characters.
-struct Offsets<'a> {
-    text: &'a str,
-    in_utf16: bool,
-    byte: usize,
-    count: usize,
+/// Each value is followed by a separator, and the end of the line takes the last one back.
+struct Line<'a> {
+    out: &'a mut Vec<u8>,
+    is_json: bool,
 }
 
-impl Offsets<'_> {
-    fn advance_to(&mut self, byte: usize) -> usize {
-        let passed = &self.text[std::mem::replace(&mut self.byte, byte)..byte];
-        self.count += if self.in_utf16 { passed.encode_utf16().count() } else { passed.chars().count() };
-        self.count
-    }
-}
-
-/// Each value is followed by a separator, and whatever closes a row or an array takes the last one back.
-struct Rows {
-    layout: Layout,
-    bytes: Vec<u8>,
-}
-
-impl Rows {
-    fn open_array(&mut self) {
-        if self.layout == Layout::Arrays {
-            self.bytes.push(b'[');
-        }
-    }
-
-    fn close_array(&mut self) {
-        if self.layout == Layout::Arrays {
-            self.bytes.pop_if(|last| *last == b',');
-            self.bytes.extend_from_slice(b"],");
-        }
-    }
-
-    fn open_row(&mut self) {
-        if self.layout != Layout::Tsv {
-            self.bytes.push(b'{');
-        }
-    }
-
-    fn close_row(&mut self) {
-        self.bytes.pop();
-        self.bytes.extend_from_slice(match self.layout {
-            Layout::Tsv => b"\n",
-            Layout::Jsonl => b"}\n",
-            Layout::Arrays => b"},",
-        });
+impl<'a> Line<'a> {
+    #[inline]
+    fn begin(out: &'a mut Vec<u8>, is_json: bool) -> Self {
+        out.extend(is_json.then_some(b'{'));
+        Self { out, is_json }
     }
 
     #[inline]
+    fn end(self) {
+        self.out.pop();
+        self.out.extend(self.is_json.then_some(b'}'));
+        self.out.push(b'\n');
+    }
+
+    #[inline(always)]
     fn value(&mut self, name: &str, value: impl Serialize) -> Result<()> {
-        if self.layout != Layout::Tsv {
-            self.bytes.push(b'"');
-            self.bytes.extend_from_slice(name.as_bytes());
-            self.bytes.extend_from_slice(b"\":");
+        if self.is_json {
+            self.out.push(b'"');
+            self.out.extend_from_slice(name.as_bytes());
+            self.out.extend_from_slice(b"\":");
         }
-        serde_json::to_writer(&mut self.bytes, &value)?;
-        self.bytes.push(if self.layout == Layout::Tsv { b'\t' } else { b',' });
+        serde_json::to_writer(&mut *self.out, &value)?;
+        self.out.push(if self.is_json { b',' } else { b'\t' });
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, name: &str, text: &str) -> Result<()> {
-        if self.layout != Layout::Tsv {
+        if self.is_json {
             return self.value(name, text);
         }
         // To an alias a tab is the same as a space, so nothing is lost, and offsets stay right.
-        self.bytes.extend(text.bytes().map(|byte| byte.max(b' ')));
-        self.bytes.push(b'\t');
+        self.out.extend(text.bytes().map(|byte| byte.max(b' ')));
+        self.out.push(b'\t');
         Ok(())
     }
 }

@@ -22,6 +22,7 @@ pub struct Index {
 /// What is stored for one alias.
 #[derive(Clone, Copy)]
 pub(crate) struct Entry<'a> {
+    pub alias: &'a [u8],
     pub link_probability: f64,
     pub candidates: &'a [[u8; CANDIDATE_BYTES]],
 }
@@ -33,12 +34,16 @@ pub(crate) struct Candidate {
     title: u32,
 }
 
-impl Candidate {
+impl Entry<'_> {
     #[inline]
-    pub fn read(bytes: &[u8; CANDIDATE_BYTES]) -> Self {
-        let float = |at: usize| f64::from_le_bytes(std::array::from_fn(|index| bytes[at + index]));
-        let title = u32::from_le_bytes(std::array::from_fn(|index| bytes[16 + index]));
-        Self { score: float(0), commonness: float(8), title }
+    pub fn best(&self) -> Option<Candidate> {
+        let (score, rest) = self.candidates.first()?.split_first_chunk()?;
+        let (commonness, title) = rest.split_first_chunk()?;
+        Some(Candidate {
+            score: f64::from_le_bytes(*score),
+            commonness: f64::from_le_bytes(*commonness),
+            title: u32::from_le_bytes(*title.first_chunk()?),
+        })
     }
 }
 
@@ -73,21 +78,26 @@ impl Index {
     #[inline]
     pub(crate) fn entry(&self, offset: u64) -> Result<Entry<'_>> {
         let read = || {
-            let (probability, rest) = self.bytes.get(offset as usize..)?.split_first_chunk()?;
+            let (alias, rest) = self.string_at(offset as usize)?;
+            let (probability, rest) = rest.split_first_chunk()?;
             let (count, rest) = rest.split_first_chunk()?;
             let candidates = rest.as_chunks().0.get(..u32::from_le_bytes(*count) as usize)?;
-            Some(Entry { link_probability: f64::from_le_bytes(*probability), candidates })
+            Some(Entry { alias, link_probability: f64::from_le_bytes(*probability), candidates })
         };
         read().ok_or_else(|| self.damaged())
     }
 
     #[inline]
     pub(crate) fn title(&self, candidate: &Candidate) -> Result<&str> {
-        let read = || {
-            let (length, rest) = self.bytes.get(candidate.title as usize..)?.split_first_chunk()?;
-            std::str::from_utf8(rest.get(..u32::from_le_bytes(*length) as usize)?).ok()
-        };
-        read().ok_or_else(|| self.damaged())
+        let title = self.string_at(candidate.title as usize);
+        title.and_then(|(title, _)| std::str::from_utf8(title).ok()).ok_or_else(|| self.damaged())
+    }
+
+    /// A string, and all that follows it.
+    #[inline]
+    fn string_at(&self, offset: usize) -> Option<(&[u8], &[u8])> {
+        let (length, rest) = self.bytes.get(offset..)?.split_first_chunk()?;
+        rest.split_at_checked(u32::from_le_bytes(*length) as usize)
     }
 
     #[cold]

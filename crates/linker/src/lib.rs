@@ -12,7 +12,7 @@ mod search;
 mod words;
 mod writer;
 
-pub use answer::{Layout, Request};
+pub use answer::{Columns, Request};
 pub use format::INDEX_FILE;
 pub use index::Index;
 pub use letters::{Class, Letter, letter};

@@ -9,7 +9,6 @@ use crate::index::{Candidate, Entry};
 use crate::{Index, Word, for_each_word};
 
 /// A run of words that is an alias.
-#[derive(Clone)]
 pub(crate) struct Span<'a> {
     pub words: Range<usize>,
     pub entry: Entry<'a>,
@@ -48,12 +47,14 @@ impl<'a> Search<'a> {
         self.find_spans(query)?;
         self.spans.sort_by_key(|span| span.offset);
         self.spans.dedup_by_key(|span| span.offset);
-        for (number, span) in self.spans.iter().enumerate() {
-            let candidates = span.entry.candidates.iter().take(top);
-            self.chosen.extend(candidates.map(|bytes| (Candidate::read(bytes), number)));
+        // Each span's candidates are in order already, so only the heads need comparing.
+        while self.chosen.len() < top {
+            let heads =
+                self.spans.iter().zip(0..).filter_map(|(span, number)| Some((span.entry.best()?, number)));
+            let Some((best, number)) = heads.min_by(|a, b| b.0.score.total_cmp(&a.0.score)) else { break };
+            self.spans[number].entry.candidates.split_off_first();
+            self.chosen.push((best, number));
         }
-        self.chosen.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
-        self.chosen.truncate(top);
         Ok(())
     }
 
@@ -82,8 +83,7 @@ impl<'a> Search<'a> {
             word += 1;
             if let Some(number) = choice {
                 let span = &self.spans[number];
-                self.chosen
-                    .extend(span.entry.candidates.first().map(|bytes| (Candidate::read(bytes), number)));
+                self.chosen.extend(span.entry.best().map(|best| (best, number)));
                 word = span.words.end;
             }
         }
@@ -103,17 +103,23 @@ impl<'a> Search<'a> {
 
     fn find_spans_from(&mut self, first: usize) -> Result<()> {
         let (mut node, mut output) = (self.transducer.root(), Output::zero());
-        let mut at = self.words[first].1.start;
-        for (last, (_, place)) in self.words.iter().enumerate().skip(first) {
-            for &byte in &self.normalized.as_bytes()[at..place.end] {
-                let Some(found) = node.find_input(byte) else { return Ok(()) };
-                let transition = node.transition(found);
-                (node, output) = (self.transducer.node(transition.addr), output.cat(transition.out));
-            }
-            at = place.end;
-            if node.is_final() {
+        let start = self.words[first].1.start;
+        let rest = &self.normalized.as_bytes()[start..];
+        // The word in which so many bytes end, if they end where it does.
+        let word_ending = |length: usize| {
+            let near = &self.words[first..self.words.len().min(first + length)];
+            near.binary_search_by_key(&(start + length), |(_, place)| place.end).ok().map(|word| first + word)
+        };
+        for (&byte, length) in rest.iter().zip(1..) {
+            let Some(found) = node.find_input(byte) else { break };
+            let transition = node.transition(found);
+            (node, output) = (self.transducer.node(transition.addr), output.cat(transition.out));
+            // Only a key that no other extends can be shorter than its alias.
+            if node.is_final() && (node.is_empty() || word_ending(length).is_some()) {
                 let offset = output.cat(node.final_output()).value();
-                self.spans.push(Span { words: first..last + 1, entry: self.index.entry(offset)?, offset });
+                let entry = self.index.entry(offset)?;
+                let last = word_ending(entry.alias.len()).filter(|_| rest.starts_with(entry.alias));
+                self.spans.extend(last.map(|last| Span { words: first..last + 1, entry, offset }));
             }
         }
         Ok(())

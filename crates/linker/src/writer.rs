@@ -26,6 +26,16 @@ pub struct Ranked {
 pub struct IndexWriter {
     file: Output,
     transducer: Builder<Output>,
+    last: Last,
+}
+
+/// The alias before, whose key depends on the next one.
+#[derive(Default)]
+struct Last {
+    alias: Vec<u8>,
+    offset: u64,
+    /// How many bytes it has in common with the one before it.
+    shared: usize,
 }
 
 impl IndexWriter {
@@ -33,21 +43,38 @@ impl IndexWriter {
     pub fn new(mut file: Output, scratch: Output) -> Result<Self> {
         file.write_all(MAGIC)?;
         file.write_all(&VERSION.to_le_bytes())?;
-        Ok(Self { file, transducer: Builder::new(scratch).map_err(write_error)? })
+        Ok(Self { file, transducer: Builder::new(scratch).map_err(write_error)?, last: Last::default() })
     }
 
     /// Stores a title.
     pub fn add_title(&mut self, title: &str) -> Result<TitleRef> {
         let offset =
             u32::try_from(self.file.position()).map_err(|_| Error::internal("over 4 GB of titles"))?;
-        self.file.write_all(&(title.len() as u32).to_le_bytes())?;
-        self.file.write_all(title.as_bytes())?;
-        Ok(TitleRef(offset))
+        self.write_string(title).map(|()| TitleRef(offset))
+    }
+
+    fn write_string(&mut self, string: &str) -> Result<()> {
+        self.file.write_all(&(string.len() as u32).to_le_bytes())?;
+        Ok(self.file.write_all(string.as_bytes())?)
+    }
+
+    /// Enters the last alias's key, now that the `next` alias is known.
+    fn advance(&mut self, next: &[u8]) -> Result<()> {
+        let last = &mut self.last;
+        let shared = last.alias.iter().zip(next).take_while(|(a, b)| a == b).count();
+        if !last.alias.is_empty() {
+            let key = &last.alias[..last.alias.len().min(last.shared.max(shared) + 1)];
+            self.transducer.insert(key, last.offset).map_err(write_error)?;
+        }
+        next.clone_into(&mut last.alias);
+        (last.offset, last.shared) = (self.file.position(), shared);
+        Ok(())
     }
 
     /// Stores an alias. Candidates with equal scores keep their order.
     pub fn add_alias(&mut self, alias: &str, link_probability: f64, candidates: &mut [Ranked]) -> Result<()> {
-        self.transducer.insert(alias, self.file.position()).map_err(write_error)?;
+        self.advance(alias.as_bytes())?;
+        self.write_string(alias)?;
         candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
         self.file.write_all(&link_probability.to_le_bytes())?;
         self.file.write_all(&(candidates.len() as u32).to_le_bytes())?;
@@ -61,6 +88,7 @@ impl IndexWriter {
 
     /// Completes the file.
     pub fn finish(mut self) -> Result<()> {
+        self.advance(&[])?;
         let scratch = self.transducer.into_inner().map_err(write_error)?;
         let (path, offset) = (scratch.path().to_owned(), self.file.position());
         scratch.finish()?;

@@ -28,32 +28,39 @@ impl Linker {
         Ok(self.index()?.aliases().map_err(to_js)? as f64)
     }
 
-    /// The answers, as text.
+    /// The numbers and the texts of the answers.
     #[napi(catch_unwind)]
-    pub fn answer(&self, queries: Vec<String>, request: String) -> napi::Result<String> {
-        String::from_utf8(self.bytes(&queries, &request)?).map_err(|error| to_js(Error::internal(error)))
+    pub fn columns<'env>(
+        &self,
+        env: &'env Env,
+        queries: Vec<String>,
+        request: String,
+    ) -> napi::Result<(BufferSlice<'env>, String)> {
+        let request = serde_json::from_str(&request).map_err(to_js)?;
+        let columns = self.index()?.columns(&queries, &request).map_err(to_js)?;
+        let numbers: Vec<u8> = columns.numbers.into_iter().flat_map(f64::to_le_bytes).collect();
+        Ok((BufferSlice::copy_from(env, numbers)?, columns.texts))
     }
 
-    /// The answers, as UTF-8.
+    /// The answers as lines of UTF-8.
     #[napi(catch_unwind)]
-    pub fn answer_as_bytes<'env>(
+    pub fn lines<'env>(
         &self,
         env: &'env Env,
         queries: Vec<String>,
         request: String,
     ) -> napi::Result<BufferSlice<'env>> {
+        let request = serde_json::from_str(&request).map_err(to_js)?;
+        let mut lines = Vec::with_capacity(queries.len().min(1 << 12) << 10);
+        self.index()?.write_lines(&queries, &request, &mut lines).map_err(to_js)?;
         // A copy is the collector's own, so it knows when to collect.
-        BufferSlice::copy_from(env, self.bytes(&queries, &request)?)
+        BufferSlice::copy_from(env, lines)
     }
 
     /// Unmaps the index without waiting for the collector.
     #[napi]
     pub fn close(&mut self) {
         self.0 = None;
-    }
-
-    fn bytes(&self, queries: &[String], request: &str) -> napi::Result<Vec<u8>> {
-        self.index()?.answer(queries, &serde_json::from_str(request).map_err(to_js)?).map_err(to_js)
     }
 
     fn index(&self) -> napi::Result<&Index> {

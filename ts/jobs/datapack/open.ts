@@ -5,7 +5,7 @@ import { numberOption, share, toggle, wholeNumber } from "../../options/flag.js"
 import { checkOptions, type OptionsOf } from "../../options/parse.js";
 
 const linkOptions = {
-  top: numberOption(z._default(wholeNumber(1), 50), "the most candidates for one query"),
+  top: numberOption(z._default(wholeNumber(1), 10), "the most candidates for one query"),
 };
 
 const annotateOptions = {
@@ -77,9 +77,8 @@ export async function openDatapack(folder: string): Promise<Datapack> {
     link: asker(linker, linkOptions, false) as Datapack["link"],
     annotate: asker(linker, annotateOptions, true) as Datapack["annotate"],
     lines(queries, given) {
-      const { json, ...options } = checkOptions(linesOptions, given);
-      const request = JSON.stringify({ ...options, layout: json ? "jsonl" : "tsv" });
-      return attempt(() => linker.answerAsBytes(checkQueries(queries), request));
+      const request = JSON.stringify(checkOptions(linesOptions, given));
+      return attempt(() => linker.lines(checkQueries(queries), request));
     },
     close: () => linker.close(),
   };
@@ -90,7 +89,7 @@ function asker(
   shape: z.core.$ZodShape,
   annotate: boolean,
 ): (queries: unknown, given?: unknown) => unknown {
-  const base = { ...checkOptions(linesOptions), layout: "arrays", annotate };
+  const base = { ...checkOptions(linesOptions), annotate };
   // Checking options takes far longer than answering a query, so a loop that repeats them pays once.
   let last = { given: "{}", request: JSON.stringify(base) };
   return (queries, options = {}) => {
@@ -98,9 +97,39 @@ function asker(
     if (given !== last.given)
       last = { given, request: JSON.stringify({ ...base, ...checkOptions(shape, options) }) };
     const all = typeof queries === "string" ? [queries] : checkQueries(queries);
-    const answers = JSON.parse(attempt(() => linker.answer(all, last.request))) as unknown[];
+    const answers = toObjects(all, annotate, ...attempt(() => linker.columns(all, last.request)));
     return typeof queries === "string" ? answers[0] : answers;
   };
+}
+
+/** See `Columns` in crates/linker. */
+function toObjects(
+  queries: readonly string[],
+  annotate: boolean,
+  bytes: Buffer,
+  texts: string,
+): Candidate[][] {
+  const answers = queries.map((): (Candidate | Mention)[] => []);
+  const numbers = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let [byte, unit] = [0, 0];
+  const number = (): number => numbers.getFloat64((byte += 8) - 8, true);
+  const text = (): string => texts.slice(unit, (unit = texts.indexOf("\n", unit) + 1) - 1);
+  while (byte < bytes.length) {
+    const query = number();
+    const found = {
+      alias: text(),
+      entity: text(),
+      score: number(),
+      commonness: number(),
+      linkProbability: number(),
+    };
+    if (annotate) {
+      const [start, end] = [number(), number()];
+      Object.assign(found, { start, end, mention: queries[query]?.slice(start, end) });
+    }
+    answers[query]?.push(found);
+  }
+  return answers;
 }
 
 function checkQueries(queries: unknown): readonly string[] {

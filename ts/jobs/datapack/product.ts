@@ -67,7 +67,10 @@ export function datapackProduct(options: PackOptions, folder: string): Product<D
         ...(queries.length > 0 ? [stage("queries", queries)] : []),
       ];
       const pageTasks = Math.min(MOST_PAGE_TASKS, Math.ceil((scanTasks.length + queries.length) / 2));
-      const ranges = Math.min(MOST_ALIAS_RANGES, Math.max(pageTasks, rangesBySize(scanTasks)));
+      const ranges = Math.min(
+        MOST_ALIAS_RANGES,
+        Math.max(pageTasks, scanTasks.length, rangesBySize(scanTasks)),
+      );
       const stages = [
         stage("catalog", 1),
         stage("links", pageTasks),

@@ -67,14 +67,18 @@ impl Alias {
     fn read(&mut self, bytes: &mut &[u8]) {
         take_str(bytes).clone_into(&mut self.text);
         take_str(bytes).clone_into(&mut self.spelling);
-        let count;
-        [self.links, self.link_pages, self.phrases, self.phrase_pages, self.clicks, self.issued, count] =
-            [(); 7].map(|()| varint::take(bytes));
+        let mut take = || varint::take(bytes);
+        (self.links, self.link_pages, self.phrases, self.phrase_pages) = (take(), take(), take(), take());
+        (self.clicks, self.issued) = (take(), take());
         self.candidates.clear();
-        self.candidates.extend((0..count).map(|_| {
-            let [entity, links, titles, clicks] = [(); 4].map(|()| varint::take(bytes));
-            Candidate { entity: entity as u32, links, titles, clicks }
-        }));
+        for _ in 0..take() {
+            self.candidates.push(Candidate {
+                entity: take() as u32,
+                links: take(),
+                titles: take(),
+                clicks: take(),
+            });
+        }
     }
 }
 

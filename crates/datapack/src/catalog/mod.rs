@@ -61,7 +61,7 @@ pub fn build(task: &Task, options: &Options) -> Result<Summary> {
     let extracted = Extracted::all(task)?.into_iter().fold(Extracted::default(), Extracted::add);
     let count = extracted.articles + extracted.redirects;
     let held = count * (pages::BYTES_PER_PAGE + redirects::BYTES_PER_PAGE + size_of::<u32>())
-        + FingerprintMap::bytes_for(count)
+        + FingerprintMap::bytes_for(extracted.titles())
         + extracted.title_bytes
         + extracted.other_bytes;
     task.require_memory(held, "the wiki's titles")?;

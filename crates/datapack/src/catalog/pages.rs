@@ -7,7 +7,7 @@ use dumpmill_task::{Result, Task};
 use hashbrown::HashSet;
 
 use super::disambiguation::marking_templates;
-use crate::extract::{Extracted, PAGES_FILE};
+use crate::extract::{Extracted, PAGES_FILE, is_respelt};
 use crate::fingerprint::{FingerprintMap, fingerprint};
 use crate::page_record::{PageRecord, fingerprints};
 use crate::plan::{Options, SCAN, files_of};
@@ -68,7 +68,7 @@ impl Pages {
         let mut pages = Self {
             entries: Vec::with_capacity(count),
             text: String::with_capacity(extracted.title_bytes),
-            by_title: FingerprintMap::with_capacity(count),
+            by_title: FingerprintMap::with_capacity(extracted.titles()),
             listed: Vec::new(),
             samples: Vec::new(),
         };
@@ -117,15 +117,12 @@ impl Pages {
         self.text.extend([title, fragment]);
     }
 
-    /// The rule for a title's first letter has changed over time, and links are read by today's.
     fn add_todays_spellings(&mut self, site: &Site) {
         let mut spelling = String::new();
         for page in self.all() {
             let title = self.title(page);
             spelling.clear();
-            if title.starts_with(|first| site.capital(first) != first)
-                && site.write_title(title, &mut spelling).is_some()
-            {
+            if is_respelt(site, title) && site.write_title(title, &mut spelling).is_some() {
                 self.by_title.get_or_insert(fingerprint(&spelling), page);
             }
         }

@@ -36,10 +36,12 @@ impl Ends {
                 match pages.role(page) {
                     Role::Entity | Role::Disambiguation => break here(Ok(page)),
                     Role::Duplicate { .. } => break here(Err(Unresolved::DuplicatePage)),
-                    Role::Redirect { target, if_missing } => match pages.by_title.get(target) {
-                        Some(next) => page = next,
-                        None => break here(Err(if_missing)),
-                    },
+                    Role::Redirect { target, if_missing } => {
+                        match Unresolved::decode(pages.by_title.get_or(target, if_missing.code())) {
+                            Ok(next) => page = next,
+                            Err(reason) => break here(Err(reason)),
+                        }
+                    }
                 }
             };
             while let Some(page) = chain.pop() {

@@ -38,7 +38,7 @@ pub fn count(task: &Task, options: &Options) -> Result<()> {
     let titles = task.shared("datapack.titles", move || {
         task.require_memory(table_bytes, "the wiki's titles")?;
         let mut titles = FingerprintMap::with_capacity(slots.len());
-        slots.iter().for_each(|slot| _ = titles.get_or_insert(slot.key, slot.value));
+        titles.merge(&slots, |_, new| new);
         Ok(titles)
     })?;
     let resolver = Resolver { task, titles: &titles, ngram: options.ngram };

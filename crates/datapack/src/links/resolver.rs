@@ -34,10 +34,16 @@ pub fn articles_in(mut block: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || (!block.is_empty()).then(|| varint::take_bytes(&mut block)))
 }
 
+/// An article's links: the target's fingerprint, whether the link is in the text, and the anchor.
+fn links_in(mut rest: &[u8]) -> impl Iterator<Item = (u64, bool, &[u8])> {
+    let take = |rest: &mut _| (take_u64(rest), varint::take(rest) == 1, varint::take_bytes(rest));
+    std::iter::from_fn(move || (!rest.is_empty()).then(|| take(&mut rest)))
+}
+
 impl Resolver<'_> {
     #[inline]
     fn entity_of(&self, title: u64) -> Result<u32, Unresolved> {
-        self.titles.get(title).map_or(Err(Unresolved::MissingPage), Unresolved::decode)
+        Unresolved::decode(self.titles.get_or(title, Unresolved::MissingPage.code()))
     }
 
     pub fn links(&self, block: &[u8], sources: &[u32]) -> Resolved {
@@ -45,12 +51,10 @@ impl Resolver<'_> {
         let (mut fates, mut without_alias) = (Fates::default(), 0);
         let (mut forms, mut printer, mut on_page) = (Forms::default(), Printer::default(), HashSet::new());
         let (mut links, mut asides, mut own_asides) = (Vec::new(), Vec::new(), Vec::new());
-        for (mut rest, &source) in articles_in(block).zip(sources) {
-            // Looking all targets up first lets their cache misses overlap.
+        for (article, &source) in articles_in(block).zip(sources) {
+            self.titles.fetch(links_in(article).map(|link| link.0));
             links.clear();
-            while !rest.is_empty() {
-                let (target, is_in_text) = (take_u64(&mut rest), varint::take(&mut rest) == 1);
-                let anchor = varint::take_bytes(&mut rest);
+            for (target, is_in_text, anchor) in links_in(article) {
                 let entity = Unresolved::decode(source).and_then(|_| self.entity_of(target));
                 let entity = entity
                     .and_then(|entity| if entity == source { Err(Unresolved::SelfLink) } else { Ok(entity) });

@@ -10,8 +10,12 @@ use crate::fingerprint::{FingerprintMap, Slot};
 use crate::plan::ALIASES;
 use crate::store::Column;
 
-/// The lowest bit of a value. The others hold the number of an alias plus 1, or 0.
+/// A longer alias begins with the phrase.
 const CONTINUES: u32 = 1;
+/// The phrase is what an alias comes to without its accents.
+const HAS_ACCENTED: u32 = 2;
+/// The bits above these hold the number of an alias plus 1, or 0.
+const FLAG_BITS: u32 = 2;
 
 /// What the table has for a phrase.
 #[derive(Clone, Copy)]
@@ -19,13 +23,24 @@ pub struct Known(u32);
 
 impl Known {
     #[inline]
-    pub fn alias(self) -> Option<u32> {
-        (self.0 >> 1).checked_sub(1)
+    pub fn is_alias(self) -> bool {
+        self.0 >> FLAG_BITS != 0
+    }
+
+    /// The alias's number, if it is one.
+    #[inline]
+    pub fn alias(self) -> u32 {
+        (self.0 >> FLAG_BITS).wrapping_sub(1)
     }
 
     #[inline]
     pub fn continues(self) -> bool {
         self.0 & CONTINUES != 0
+    }
+
+    #[inline]
+    pub fn has_accented(self) -> bool {
+        self.0 & HAS_ACCENTED != 0
     }
 }
 
@@ -52,10 +67,9 @@ impl PhraseKeys {
             }
             depth += 1;
         });
-        slots.push(Slot { key: whole.exact, value: (number + 1) << 1 });
-        // The walk must reach an accented alias even if its bare form has been pruned.
+        slots.push(Slot { key: whole.exact, value: (number + 1) << FLAG_BITS });
         if whole.bare != whole.exact {
-            slots.push(Slot { key: whole.bare, value: 0 });
+            slots.push(Slot { key: whole.bare, value: HAS_ACCENTED });
         }
         slots
     }
@@ -65,6 +79,7 @@ pub struct PhraseTable {
     map: FingerprintMap,
     /// The number of each range's first alias.
     firsts: Vec<u32>,
+    pub aliases: u32,
     pub bytes: usize,
 }
 
@@ -78,19 +93,22 @@ impl PhraseTable {
         let (mut map, mut firsts, mut first) = (FingerprintMap::with_capacity(keys), Vec::new(), 0);
         for range in &ranges {
             task.check()?;
-            for slot in open(range)?.iter() {
-                let shift = Known(slot.value).alias().map_or(0, |_| first << 1);
-                *map.get_or_insert(slot.key, 0) |= slot.value + shift;
-            }
+            let shift = |value| if Known(value).is_alias() { first << FLAG_BITS } else { 0 };
+            map.merge(&open(range)?, |old, new| old | (new + shift(new)));
             firsts.push(first);
             first += range.result::<Gathered>()?.aliases;
         }
-        Ok(Self { map, firsts, bytes })
+        Ok(Self { map, firsts, aliases: first, bytes })
     }
 
     #[inline]
-    pub fn get(&self, phrase: u64) -> Option<Known> {
-        self.map.get(phrase).map(Known)
+    pub fn fetch(&self, phrases: impl Iterator<Item = u64>) {
+        self.map.fetch(phrases);
+    }
+
+    #[inline]
+    pub fn get(&self, phrase: u64) -> Known {
+        Known(self.map.get_or(phrase, 0))
     }
 
     /// An alias's range, and its number there.

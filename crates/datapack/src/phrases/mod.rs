@@ -36,7 +36,8 @@ pub fn count(task: &Task) -> Result<()> {
     let asides = read_blocks(task, vec![task.earlier(LINKS, task.index()).path(ASIDES_FILE)]);
     let blocks = texts.zip(asides).map(|(texts, asides)| Ok((texts?, asides?)));
     let search = |(texts, asides): (Vec<u8>, Vec<u8>)| {
-        let (mut texts, mut asides, mut matcher) = (&texts[..], &asides[..], Matcher::new(&table));
+        let (mut texts, mut asides, mut matcher) =
+            (&texts[..], &asides[..], Matcher::new(&table, texts.len()));
         while !texts.is_empty() {
             let (text, is_counted) = (take_str(&mut texts), varint::take(&mut asides) == 1);
             let asides = fingerprints(varint::take_bytes(&mut asides));

@@ -11,7 +11,7 @@ const SHORT: usize = 16;
 const JOINED: u64 = 1;
 
 /// The fingerprints of a word or a phrase: as it is written, and without its accents.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Print {
     pub exact: u64,
     pub bare: u64,
@@ -79,7 +79,7 @@ impl Printer {
             phrase.into_iter().for_each(&mut visit);
             phrase = Some(phrase.map_or(word.alone(), |phrase| phrase.then(word)));
         });
-        phrase.unwrap_or(Print { exact: 0, bare: 0 })
+        phrase.unwrap_or_default()
     }
 }
 

@@ -26,6 +26,11 @@ pub fn take_str<'a>(bytes: &mut &'a [u8]) -> &'a str {
 /// Text that an earlier task stored, and that was therefore valid.
 #[inline]
 pub fn as_str(bytes: &[u8]) -> &str {
+    // Most strings are short, and for those this is several times as fast as the full check.
+    if bytes.is_ascii() {
+        // SAFETY: ASCII is UTF-8.
+        return unsafe { std::str::from_utf8_unchecked(bytes) };
+    }
     simdutf8::basic::from_utf8(bytes).unwrap_or_default()
 }
 
