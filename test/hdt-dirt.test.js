@@ -164,6 +164,14 @@ test("files as people save them give the clean file's triples", async (t) => {
     t.deepEqual((await rdf.roundTrip(path, path(name, content))).triples, [["urn:s", "urn:p", '"é"']], name);
 });
 
+test("a line break in an XML literal is a line feed, however the file is saved", async (t) => {
+  const path = h.scratch(t);
+  for (const ending of ["\r\n", "\r"]) {
+    const input = path("a.rdf", xml(described("<e:p>a\n\nb&#13;</e:p>")).replaceAll("\n", ending));
+    t.deepEqual((await rdf.roundTrip(path, input)).triples, [["urn:s", "urn:p", '"a\n\nb\r"']]);
+  }
+});
+
 test("no mutation of any syntax ends in anything but rejects and a sound file", async (t) => {
   const path = h.scratch(t);
   const random = h.seeded(7);

@@ -10,7 +10,7 @@ use oxttl::{N3Parser, TriGParser, TurtleParser, TurtleSyntaxError};
 
 use crate::batch::Encoder;
 use crate::source::{Context, Parsed, Pieces, invalid};
-use crate::{Reject, Syntax};
+use crate::{Batch, Reject, Syntax};
 
 /// Up to this much text without a triple, the parser is fed line by line.
 const QUIET_BYTES: usize = 4 << 10;
@@ -127,6 +127,7 @@ impl Document<'_> {
     }
 
     fn parse_piece(&mut self, mut piece: &[u8]) -> Result<()> {
+        self.encoder.batch = Batch::with_capacity(2 * piece.len());
         if let Some(anonymous) = &mut self.encoder.anonymous {
             // N3's paths give statements about named nodes inside brackets too.
             if std::mem::take(&mut self.was_at_top) && self.context.syntax != Syntax::N3 {

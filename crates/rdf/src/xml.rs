@@ -29,6 +29,7 @@ struct Document<'a> {
     encoder: Encoder<'static>,
     pieces: Option<Pieces<'a>>,
     transcoder: Option<Decoder>,
+    follows_return: bool,
     /// The current piece after the end of the one before, how much of it is read, and what came earlier.
     window: Vec<u8>,
     read: usize,
@@ -67,6 +68,7 @@ impl Document<'_> {
             let _ = transcoder.decode_to_string(&piece, &mut text, false);
             piece = text.into_bytes();
         }
+        self.normalize_line_ends(&mut piece);
         if let Some(anonymous) = &mut self.encoder.anonymous {
             anonymous.scan(&piece, b"nodeID");
             self.context.check_memory(anonymous)?;
@@ -84,6 +86,18 @@ impl Document<'_> {
         self.read = self.window.len();
         self.window.append(&mut piece);
         Ok(true)
+    }
+
+    /// In XML every line ends in a line feed, however it is saved. The parser leaves that to its caller.
+    fn normalize_line_ends(&mut self, piece: &mut Vec<u8>) {
+        if self.follows_return || memchr::memchr(b'\r', piece).is_some() {
+            piece.retain_mut(|byte| {
+                let is_kept =
+                    !(std::mem::replace(&mut self.follows_return, *byte == b'\r') && *byte == b'\n');
+                *byte = if self.follows_return { b'\n' } else { *byte };
+                is_kept
+            });
+        }
     }
 
     /// Where the file's own text ends in the window, so far.
@@ -155,6 +169,7 @@ pub(crate) fn parse<'a>(
         encoder: context.document_encoder(),
         pieces: Some(pieces),
         transcoder: None,
+        follows_return: false,
         window: Vec::new(),
         read: 0,
         bytes_before: 0,
