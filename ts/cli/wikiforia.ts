@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import { usageError } from "../errors.js";
 import { info, wikiforia, type WikiforiaOptions } from "../index.js";
+import { jobOptions } from "../options/common.js";
 import { readList, readNumber } from "../options/flag.js";
 import { describeForeign, parseForeign } from "./foreign-options.js";
 import { addCommand } from "./options.js";
 import { callJob, print } from "./session.js";
-import { printSkipped } from "./summary.js";
+import { formatSeconds, printSkipped } from "./summary.js";
 
 const OPTIONS = {
   pages: { names: ["-pages", "--pages"], value: "FILE", help: "the dump" },
@@ -36,11 +37,6 @@ const OPTIONS = {
   test: { names: ["-test", "--test"], help: "read and count the pages, and write nothing" },
   index: { names: ["-index", "--index"], value: "FILE", help: "accepted; no index is needed" },
   batchSize: { names: ["-batchsize", "--batch-size"], value: "N", help: "accepted; it has no effect" },
-  force: { names: ["--force"], help: "replace the output of an earlier run" },
-  onError: { names: ["--on-error"], value: "stop|skip", help: "what to do at damaged input" },
-  memory: { names: ["--memory"], value: "SIZE", help: "memory budget" },
-  workDir: { names: ["--work-dir"], value: "DIR", help: "where to keep temporary files" },
-  quiet: { names: ["--quiet"], help: "show no progress bar and no totals" },
 };
 
 const help = {
@@ -49,43 +45,43 @@ const help = {
 };
 
 export function addWikiforia(program: Command): void {
-  addCommand(program, "wikiforia [OPTION...]", help)
+  addCommand(program, "wikiforia [OPTION...]", help, jobOptions)
     .allowUnknownOption()
     .helpOption("--help")
-    .addHelpText("after", `\nWikiforia's options, and ours:\n${describeForeign(OPTIONS)}`)
-    .action((args: string[]) => run(parseForeign(args, OPTIONS)));
+    .addHelpText("after", `\nWikiforia's options:\n${describeForeign(OPTIONS)}`)
+    .action((args: string[], ours: WikiforiaOptions) => run(parseForeign(args, OPTIONS), ours));
 }
 
-async function run(given: Partial<Record<keyof typeof OPTIONS, string>>): Promise<void> {
-  const { pages, lang, memory, onError } = given;
+/** The job's schema checks the values. */
+async function run(
+  given: Partial<Record<keyof typeof OPTIONS, string>>,
+  ours: WikiforiaOptions,
+): Promise<void> {
+  const { pages, lang } = given;
   if (pages === undefined) throw usageError("-pages is required", "Add --help to see the options.");
-  const isOn = (key: keyof typeof OPTIONS): boolean => given[key] !== undefined;
-  const threads = given.threads === undefined ? undefined : readNumber(given.threads);
-  // The job's schema checks the values.
-  const reading = { lang, memory, onError, threads, quiet: isOn("quiet") } as WikiforiaOptions;
+  const threads = given.threads === undefined ? ours.threads : (readNumber(given.threads) as number);
   const started = performance.now();
   const printTotals = async (read: number, added: number, failed: number): Promise<void> => {
-    const seconds = ((performance.now() - started) / 1000).toFixed(1);
-    if (!reading.quiet)
-      await print(
-        `read ${read + failed}, ignored ${read - added}, added ${added}, failed ${failed}, in ${seconds} s\n`,
-      );
+    const totals = `read ${read + failed}, ignored ${read - added}, added ${added}, failed ${failed}`;
+    if (!ours.quiet) await print(`${totals}, in ${formatSeconds((performance.now() - started) / 1000)}\n`);
   };
 
-  if (isOn("test") && !isOn("hadoop")) {
-    const found = await callJob(reading, (all) => info(pages, all));
+  const isHadoop = given.hadoop !== undefined;
+  if (given.test !== undefined && !isHadoop) {
+    const { memory, onError, quiet } = ours;
+    const found = await callJob({ lang, threads, memory, onError, quiet }, (all) => info(pages, all));
     printSkipped(found);
     return printTotals(found.pages, found.pages, found.skipped.count);
   }
   const options = {
-    ...reading,
+    ...ours,
+    lang,
+    threads,
     output: given.output,
-    layout: isOn("hadoop") ? "hadoop" : given.format?.toLowerCase() === "plain-text" ? "plain" : "xml",
-    gzip: isOn("gzip"),
+    layout: isHadoop ? "hadoop" : given.format?.toLowerCase() === "plain-text" ? "plain" : "xml",
+    gzip: given.gzip !== undefined,
     splitSize: given.splitSize,
     namespaces: given.namespaces === undefined ? undefined : readList(readNumber)(given.namespaces, []),
-    force: isOn("force"),
-    workDir: given.workDir,
   } as WikiforiaOptions;
   const report = await callJob(options, (all) => wikiforia(pages, all));
   printSkipped(report);
