@@ -53,6 +53,7 @@ impl Rows {
         add(&format!("{language}.{project}"));
         let mut own = add(language);
         if let Some(code) = own_value(language, "same-as") {
+            add(&format!("{code}.{project}"));
             own = add(code);
         }
         for name in languages[1..].iter().map(String::as_str).chain([project, "*"]) {

@@ -37,7 +37,7 @@ pub struct OtherLink<'a> {
 /// A heading and the text under it, up to the next heading of any level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Section<'a> {
-    /// The heading, as the text has it.
+    /// The heading, as plain text.
     pub title: &'a str,
     /// 2 for `== Heading ==`.
     pub level: u8,
@@ -164,8 +164,23 @@ impl Prose {
 #[derive(Clone, Debug)]
 pub(crate) struct Heading {
     pub level: u8,
-    pub line_start: usize,
+    /// Its line in the text.
+    pub line: Range<usize>,
+    /// A range of [`Outline::titles`].
     pub title: Range<usize>,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Outline {
+    pub headings: Vec<Heading>,
+    pub titles: String,
+}
+
+impl Outline {
+    pub fn clear(&mut self) {
+        self.headings.clear();
+        self.titles.clear();
+    }
 }
 
 /// A parsed page. Offsets count the UTF-8 bytes of [`Document::text`].
@@ -175,7 +190,7 @@ pub struct Document {
     pub(crate) omitted: Prose,
     /// Only the anchors of the links in footnotes, tables, captions and templates.
     pub(crate) asides: Prose,
-    pub(crate) headings: Vec<Heading>,
+    pub(crate) outline: Outline,
     pub(crate) categories: Strings,
     pub(crate) redirect: Option<String>,
     /// The template's name, then each field's name and value.
@@ -190,7 +205,7 @@ impl Document {
         self.body.clear();
         self.omitted.clear();
         self.asides.clear();
-        self.headings.clear();
+        self.outline.clear();
         self.categories.clear();
         self.infobox.clear();
     }
@@ -208,12 +223,13 @@ impl Document {
     /// The sections, in order. The lead is what precedes the first.
     pub fn sections(&self) -> impl ExactSizeIterator<Item = Section<'_>> {
         let text = self.text();
-        self.headings.iter().enumerate().map(move |(index, heading)| {
-            let next = self.headings.get(index + 1).map_or(text.len(), |next| next.line_start);
+        let Outline { headings, titles } = &self.outline;
+        headings.iter().enumerate().map(move |(index, heading)| {
+            let next = headings.get(index + 1).map_or(text.len(), |next| next.line.start);
             Section {
-                title: &text[heading.title.clone()],
+                title: &titles[heading.title.clone()],
                 level: heading.level,
-                start: heading.line_start,
+                start: heading.line.start,
                 end: text[..next].trim_end_matches('\n').len(),
             }
         })

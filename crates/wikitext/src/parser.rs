@@ -86,7 +86,7 @@ impl<'a> Parser<'a> {
             document.body.clear();
             document.omitted.clear();
             document.asides.clear();
-            document.headings.clear();
+            document.outline.clear();
             document.unknown_templates.clear();
         }
         document

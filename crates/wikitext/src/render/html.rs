@@ -150,7 +150,7 @@ impl Renderer<'_> {
             self.found.omitted.begin_line();
             self.found.omitted.text.push_str(&self.source[at..tag.end]);
         }
-        self.out.separate(Gap::Space);
+        self.out.keep_apart();
         self.out.hole();
         Some(tag.end)
     }

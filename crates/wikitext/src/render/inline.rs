@@ -168,8 +168,10 @@ impl Renderer<'_> {
         }
 
         let is_in_word = self.out.prose.text.ends_with(char::is_alphanumeric);
-        if is_in_word && !self.source[at + 2..].starts_with([',', '.', ';', ':', ')', '\'']) {
-            self.out.separate(Gap::Space);
+        let is_attached =
+            matches!(self.bytes()[at + 2..], [b',' | b'.' | b';' | b':' | b')', ..] | [b'\'', b's', ..]);
+        if is_in_word && !is_attached {
+            self.out.keep_apart();
         }
         Some(at + 2)
     }

@@ -147,7 +147,8 @@ impl Renderer<'_> {
                     self.found.categories.push(&self.out.prose.titles[title.name_start..title.name_end]);
                 }
                 // It takes the white space before it along.
-                if self.out.gap == Gap::Space && self.source[..at].ends_with(' ') {
+                let is_spare = self.out.gap == Gap::Space && self.out.kept_space != Some(self.out.len());
+                if is_spare && self.source[..at].ends_with(' ') {
                     self.out.gap = Gap::None;
                 }
                 Some(link.end)

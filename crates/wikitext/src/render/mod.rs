@@ -24,7 +24,7 @@ pub use appendices::Appendices;
 pub use inline::switch_at;
 use writer::Writer;
 
-use crate::document::{Heading, Prose, Strings};
+use crate::document::{Outline, Prose, Strings};
 use crate::marks::Literals;
 use crate::{Document, Options};
 
@@ -43,7 +43,7 @@ pub struct Context<'r> {
 pub struct Scratch {
     /// The stretches of source that show no text but may hold links.
     skipped: Vec<Range<usize>>,
-    headings: Vec<Heading>,
+    outline: Outline,
     omitted: Prose,
     categories: Strings,
     is_disambiguation: bool,
@@ -88,7 +88,7 @@ impl<'r> Renderer<'r> {
 impl Scratch {
     fn clear(&mut self) {
         self.skipped.clear();
-        self.headings.clear();
+        self.outline.clear();
         self.omitted.clear();
         self.categories.clear();
         self.is_disambiguation = false;
@@ -113,7 +113,7 @@ pub fn render_page(
     Renderer::new(context, asides, &mut document.asides, found).links_in(0..asides.len(), false);
     found.skipped = skipped;
 
-    mem::swap(&mut document.headings, &mut found.headings);
+    mem::swap(&mut document.outline, &mut found.outline);
     mem::swap(&mut document.omitted, &mut found.omitted);
     document.is_disambiguation |= found.is_disambiguation;
     copy_each_once(&found.categories, &mut document.categories);

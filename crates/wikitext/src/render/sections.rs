@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::Renderer;
 use super::appendices::Certainty;
 use super::inline::Scope;
-use crate::document::Heading;
+use super::{Context, Renderer, Scratch};
+use crate::Options;
+use crate::document::{Heading, Prose};
 
 /// With this many bytes of paragraphs, a section such as "Sources" is about the subject, not a list of works.
 const LEAST_PROSE: usize = 300;
@@ -32,24 +33,37 @@ impl Renderer<'_> {
         self.inline(title.start, title.end, Scope::Line);
         self.out.is_one_line = false;
 
-        let text = &self.out.prose.text;
-        if text.len() > before {
-            let line_start = text.len() - text[before..].trim_start_matches('\n').len();
-            let title = line_start + self.out.line_prefix.len()..text.len();
-            let certainty = text.get(title.clone()).and_then(|title| self.context.appendices.find(title));
-            if let Some(certainty) = certainty.filter(|_| self.out.tidies && !self.is_in_certain_appendix()) {
-                self.close_appendix_by_prose();
-                let (index, paragraph_bytes_before) = (self.found.headings.len(), self.lines.paragraph_bytes);
+        if self.out.len() > before {
+            let text = &self.out.prose.text;
+            let line = text.len() - text[before..].trim_start_matches('\n').len()..text.len();
+            let title = self.keep_title(title, line.clone());
+            let certainty = self.context.appendices.find(&self.found.outline.titles[title.clone()]);
+            if let Some(certainty) = certainty.filter(|_| self.out.tidies) {
+                let (index, paragraph_bytes_before) =
+                    (self.found.outline.headings.len(), self.lines.paragraph_bytes);
                 self.appendix.get_or_insert(OpenAppendix { index, certainty, paragraph_bytes_before });
             }
-            self.found.headings.push(Heading { level, line_start, title });
+            self.found.outline.headings.push(Heading { level, line, title });
         }
         self.out.protect();
         self.end_block();
     }
 
-    fn is_in_certain_appendix(&self) -> bool {
-        self.appendix.is_some_and(|appendix| appendix.certainty == Certainty::Always)
+    /// Adds a heading's plain text to the outline's titles, and returns its place there.
+    fn keep_title(&mut self, source: Range<usize>, line: Range<usize>) -> Range<usize> {
+        let start = self.found.outline.titles.len();
+        if self.out.is_markdown {
+            let options = Options { markdown: false, all_links: false, ..self.context.options };
+            let (mut plain, mut discarded) = (Prose::default(), Scratch::default());
+            let mut renderer =
+                Renderer::new(Context { options, ..self.context }, self.source, &mut plain, &mut discarded);
+            renderer.out.is_one_line = true;
+            renderer.inline(source.start, source.end, Scope::Line);
+            self.found.outline.titles.push_str(&plain.text);
+        } else {
+            self.found.outline.titles.push_str(&self.out.prose.text[line]);
+        }
+        start..self.found.outline.titles.len()
     }
 
     /// A doubtful appendix that turns out to hold prose is an ordinary section.
@@ -67,22 +81,22 @@ impl Renderer<'_> {
             return;
         }
         self.close_appendix_by_prose();
-        let headings = &self.found.headings;
+        let headings = &self.found.outline.headings;
         if let Some(appendix) = self.appendix.take_if(|appendix| headings[appendix.index].level >= level) {
             self.omit_from(appendix.index);
         }
-        while let Some(last) = self.found.headings.last()
+        while let Some(last) = self.found.outline.headings.last()
             && last.level >= level
-            && last.title.end == self.out.len()
+            && last.line.end == self.out.len()
         {
-            self.omit_from(self.found.headings.len() - 1);
+            self.omit_from(self.found.outline.headings.len() - 1);
         }
     }
 
     fn omit_from(&mut self, heading: usize) {
         let keeper = self.context.options.all_links.then_some(&mut self.found.omitted);
-        self.out.prose.cut(self.found.headings[heading].line_start, keeper);
-        self.found.headings.truncate(heading);
+        self.out.prose.cut(self.found.outline.headings[heading].line.start, keeper);
+        self.found.outline.headings.truncate(heading);
         self.out.protect();
     }
 }

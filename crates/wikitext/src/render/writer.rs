@@ -30,6 +30,8 @@ pub struct Writer<'w> {
     pub is_after_hole: bool,
     /// Tidying removes nothing before this position.
     pub protected: usize,
+    /// Where the last space stands in for broken markup, and must stay to keep two words apart.
+    pub kept_space: Option<usize>,
     /// French keeps a space before `:` and `;`.
     pub spaces_punctuation: bool,
     /// Where the first word since `watch` begins.
@@ -47,6 +49,7 @@ impl<'w> Writer<'w> {
             is_after_hole: false,
             protected: prose.text.len(),
             spaces_punctuation: site.language() == "fr",
+            kept_space: None,
             first_word: usize::MAX,
             prose,
         }
@@ -59,6 +62,12 @@ impl<'w> Writer<'w> {
     #[inline]
     pub fn separate(&mut self, gap: Gap) {
         self.gap = self.gap.max(if self.is_one_line { gap.min(Gap::Space) } else { gap });
+    }
+
+    /// Writes a space in place of broken markup.
+    pub fn keep_apart(&mut self) {
+        self.separate(Gap::Space);
+        self.kept_space = Some(self.len());
     }
 
     /// Notes that something was dropped here.

@@ -123,8 +123,9 @@ impl<'a> Measurement<'a> {
             rest.drain(..2);
         }
         let mut rest = rest.into_iter().peekable();
-        let outputs =
-            fixed_units.map(|units| units.1).or_else(|| rest.next_if(|code| code.parse::<i32>().is_err()));
+        let outputs = fixed_units
+            .map(|units| units.1)
+            .or_else(|| rest.next_if(|code| code.parse::<i32>().is_err() && !code.starts_with('-')));
         let (mut decimals, mut extra) = (None, Vec::new());
         for argument in rest {
             match argument.parse() {
