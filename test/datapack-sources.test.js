@@ -123,9 +123,26 @@ test("a query log reads the same as other programs save it", async (t) => {
     `query\tentity\tclicks\n${LOG.trimEnd()}`,
     LOG.replace("big cat\t4", "\nbig cat\t\t4\n"),
     LOG.replace("big cat\t4", "big cat\t4\t"),
+    LOG.replace(/[^\t\n]+/g, '"$&"'),
+    LOG.replace(/\d+$/gm, "$&.0"),
     h.pack("gzip", LOG),
   ];
   for (const queryLog of variants) t.deepEqual((await run(t, { queryLog })).features, features);
+});
+
+test("a query log's loose accents and quoted titles are understood", async (t) => {
+  const path = h.scratch(t);
+  const queryLog = path("log.tsv", 'cafe\u0301\tCafe\u0301\t1\nbowie\t"Heroes"\t1\nbowie\t"""Heroes"""\t1\n');
+  const dump = path("wiki.xml", h.dumpXml([{ title: "Café" }, { title: '"Heroes"' }, { title: "Heroes" }]));
+  await datapack(dump, { output: path("pack"), queryLog });
+  const { stdout } = await h.dumpmill(["link", path("pack"), "--json", "bowie", "Cafe\u0301"]);
+  t.deepEqual(
+    h.parseLines(stdout).map(({ alias, entity }) => [alias, entity]),
+    [
+      ["bowie", '"Heroes"'],
+      ["café", "Café"],
+    ],
+  );
 });
 
 test("a bad line of a query log is named, or listed under --on-error skip", async (t) => {
@@ -133,6 +150,8 @@ test("a bad line of a query log is named, or listed under --on-error skip", asyn
     ["lion,Big cat,1", /has no tab/],
     ["lion\tBig cat\tmany", /count "many"/],
     ["lion\tBig cat\t-1", /count "-1"/],
+    ["lion\tBig cat\t1.5", /count "1.5"/],
+    ["lion\tBig cat\t1\rlion\t2", /carriage return/],
     ["lion\tBig cat\t1\t2", /more than three fields/],
     ["li\xf6n\tBig cat\t1", /UTF-8/],
   ];

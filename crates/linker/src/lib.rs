@@ -16,5 +16,5 @@ pub use answer::{Columns, Request};
 pub use format::INDEX_FILE;
 pub use index::Index;
 pub use letters::{Class, Letter, letter};
-pub use words::{Word, for_each_word, normalize};
+pub use words::{Word, composed, for_each_word, normalize};
 pub use writer::{IndexWriter, Ranked, TitleRef};

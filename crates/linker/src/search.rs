@@ -6,7 +6,7 @@ use dumpmill_task::Result;
 use fst::raw::{Fst, Output};
 
 use crate::index::{Candidate, Entry};
-use crate::{Index, Word, for_each_word};
+use crate::{Index, Word, composed, for_each_word};
 
 /// A run of words that is an alias.
 pub(crate) struct Span<'a> {
@@ -44,7 +44,7 @@ impl<'a> Search<'a> {
 
     /// Chooses the `top` best candidates of all the aliases in a query.
     pub fn rank(&mut self, query: &str, top: usize) -> Result<()> {
-        self.find_spans(query)?;
+        self.find_spans(&composed(query))?;
         self.spans.sort_by_key(|span| span.offset);
         self.spans.dedup_by_key(|span| span.offset);
         // Each span's candidates are in order already, so only the heads need comparing.

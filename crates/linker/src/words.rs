@@ -1,6 +1,9 @@
 //! Words, and the normal form of an alias.
 
+use std::borrow::Cow;
 use std::ops::Range;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::{Class, letter};
 
@@ -48,6 +51,12 @@ pub fn normalize(text: &str, out: &mut String) {
     for_each_word(text, |word| {
         word.append_to(text, out, start);
     });
+}
+
+/// The text with its accents composed, as a wiki stores all text. A loose accent would part its word.
+#[inline]
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
 }
 
 const BLOCK: usize = 64;

@@ -25,6 +25,9 @@ use crate::store::read_blocks;
 /// Appends an alias's lines to a file's piece.
 type Format = fn(&Pack, &Alias, &mut Vec<u8>) -> Result<()>;
 
+/// Writes one or more output files.
+type Writer = fn(&Task, &Options, &Pack) -> Result<()>;
+
 /// The text files that follow the order of the aliases.
 fn alias_files(options: &Options) -> Vec<(&'static str, Format)> {
     let mut files: Vec<(_, Format)> = vec![
@@ -64,7 +67,7 @@ pub fn write_pieces(task: &Task, options: &Options) -> Result<()> {
 /// Writes the task's share of the output files.
 pub fn write_files(task: &Task, options: &Options) -> Result<()> {
     // The slowest come first.
-    let writers: [fn(&Task, &Options, &Pack) -> Result<()>; 7] = [
+    let writers: [Writer; 7] = [
         index::write,
         ntriples::write,
         tables::write_links,
