@@ -192,6 +192,7 @@ const SAVED = {
   "blank lines": eachFile((text) => `\n${text.replaceAll("\n", "\n \n\n")}`),
   "no last line break": eachFile((text) => text.slice(0, -1)),
   "quoted fields": eachRow((a, b) => `"${a}","${b}"`),
+  "a space after each delimiter": eachRow((a, b) => `${a}, ${b}`),
   semicolons: eachRow((a, b) => `${a};${b}`),
   tabs: eachRow((a, b) => `${a}\t${b}`),
   "Excel's sep= line": Object.fromEntries(

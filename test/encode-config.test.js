@@ -115,6 +115,17 @@ test("numbers keep their values", async (t) => {
   t.deepEqual(await cells(t, [true, "No", 0, "TRUE"], { type: "bool" }), ["1", "0", "0", "1"]);
 });
 
+test("a file with semicolons may use either decimal mark, unless it could be for thousands", async (t) => {
+  const read = (numbers) =>
+    encodeFiles(
+      t,
+      { "a.csv": `k;v\n${numbers.map((number) => `a;${number}\n`).join("")}` },
+      oneTable("a.csv", { v: { type: "float64" } }),
+    );
+  t.deepEqual((await read(["1234,5", "0.125", "-2,25"])).rows(), ["1234.5", "0.125", "-2.25"]);
+  await t.throwsAsync(read(["1.234"]), { message: /decimals or for thousands/ });
+});
+
 for (const [value, column, message] of [
   ["04/05/2016", { type: "timestamp" }, /neither a Unix time nor an ISO 8601 date/],
   [20160423, { type: "timestamp" }, /unit of 20160423 cannot be told/],

@@ -1,4 +1,5 @@
 // One command of each job, on an input large enough for several tasks, for the tests that all jobs must pass.
+import { randomCikm, writeFolder } from "./encode-helpers.js";
 import * as h from "./helpers.js";
 import { randomStatements, toNTriples } from "./rdf.js";
 import { jsonLines, randomDocuments } from "./terms-helpers.js";
@@ -15,6 +16,12 @@ export const SAMPLE_JOBS = {
     input: (path) => path("corpus.jsonl", jsonLines(randomDocuments(h.seeded(22), 3000))),
     output: "terms",
     options: [],
+  },
+  encode: {
+    command: ["encode"],
+    input: (path) => writeFolder(path, "cikm", randomCikm(22, 1500)),
+    output: "tables",
+    options: ["--preset", "cikm2016", "--format", "hdf5,parquet"],
   },
   hdt: {
     command: ["hdt", "build"],

@@ -1,9 +1,18 @@
 // h5wasm's own classes copy every batch, and cut long strings. Its lower layer takes our bytes as they are.
-import { File, ready } from "h5wasm/node";
+import { setFlagsFromString } from "node:v8";
+import { getEnvironmentData } from "node:worker_threads";
+import type { File } from "h5wasm/node";
 import { DumpmillError } from "../errors.js";
-import type { ColumnType } from "./table.js";
+import { type ColumnType, OWNS_PROCESS } from "./table.js";
 
-const library = await ready;
+// V8 would spend longer on checking and optimising the library than it takes to write 100 MB. Its flags
+// hold for the whole process, and set any earlier they would cost Node its own cached code.
+if (getEnvironmentData(OWNS_PROCESS)) {
+  setFlagsFromString("--wasm-lazy-validation");
+  setFlagsFromString("--wasm-tiering-budget=200000000");
+}
+const h5wasm = await import("h5wasm/node");
+const library = await h5wasm.ready;
 // Otherwise a failure is only printed.
 library.activate_throwing_error_handler();
 
@@ -81,7 +90,7 @@ export class Hdf5File {
 /** Creates a file, which `write` fills. */
 export function writeHdf5File(path: string, compress: boolean, write: (file: Hdf5File) => void): void {
   try {
-    const file = new File(path, "w");
+    const file = new h5wasm.File(path, "w");
     write(new Hdf5File(file, compress));
     file.close();
   } catch (error) {

@@ -25,7 +25,7 @@ pub struct Source {
     /// Whether the last field runs to the end of the line.
     pub rest: bool,
     pub trim: Trim,
-    pub decimal: char,
+    pub decimal: Option<char>,
     /// The fields that columns use.
     pub fields: Vec<Field>,
 }

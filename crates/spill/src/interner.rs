@@ -1,4 +1,5 @@
 use std::hash::BuildHasher;
+use std::hint::black_box;
 
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
@@ -11,6 +12,7 @@ const FEW_STRINGS: usize = 4;
 const PARALLEL_STRINGS: usize = 1 << 19;
 /// Bounds the stack, whatever the strings share.
 const MAX_SORT_LEVELS: usize = 32;
+const RUN_STRINGS: usize = 128;
 
 /// Numbers byte strings from 0 in the order of their first appearance, and stores each once.
 #[derive(Default)]
@@ -43,7 +45,43 @@ impl Interner {
     /// The string's id. A new string gets [`Interner::len`] as it was before.
     #[inline]
     pub fn intern(&mut self, string: &[u8]) -> u32 {
-        let hash = self.hasher.hash_one(string) as u32;
+        self.intern_hashed(string, self.hasher.hash_one(string) as u32)
+    }
+
+    /// Appends each string's id to `ids`. It is [`Interner::intern`] for a table that outgrows the caches:
+    /// each step is taken for a run of strings at once, so that their cache misses overlap.
+    pub fn intern_all<'a>(&mut self, strings: impl IntoIterator<Item = &'a [u8]>, ids: &mut Vec<u32>) {
+        let mut strings = strings.into_iter();
+        let (mut run, mut guesses) = (Vec::with_capacity(RUN_STRINGS), Vec::with_capacity(RUN_STRINGS));
+        loop {
+            run.clear();
+            run.extend(
+                strings
+                    .by_ref()
+                    .take(RUN_STRINGS)
+                    .map(|string| (string, self.hasher.hash_one(string) as u32)),
+            );
+            if run.is_empty() {
+                return;
+            }
+            let first = ids.len();
+            let by_hash = |hash| self.table.find(widen(hash), |&(_, other)| other == hash);
+            ids.extend(run.iter().map(|&(_, hash)| by_hash(hash).map_or(u32::MAX, |&(id, _)| id)));
+            let end_of = |id: u32| self.ends.get(id as usize).copied().unwrap_or(0);
+            guesses.clear();
+            guesses.extend(ids[first..].iter().map(|&id| end_of(id.wrapping_sub(1))..end_of(id)));
+            // Only for the bytes to be fetched.
+            black_box(guesses.iter().fold(0, |sum, guess| sum ^ self.bytes.get(guess.start).unwrap_or(&0)));
+            for ((id, &(string, hash)), guess) in ids[first..].iter_mut().zip(&run).zip(&guesses) {
+                if *id == u32::MAX || self.bytes[guess.clone()] != *string {
+                    *id = self.intern_hashed(string, hash);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn intern_hashed(&mut self, string: &[u8], hash: u32) -> u32 {
         let is_same =
             |&(id, other): &(u32, u32)| other == hash && stored(&self.bytes, &self.ends, id) == string;
         match self.table.entry(widen(hash), is_same, |&(_, hash)| widen(hash)) {

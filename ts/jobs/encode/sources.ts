@@ -11,14 +11,13 @@ export interface Field {
   isOptional: boolean;
 }
 
-export interface Source extends Pick<SourceConfig, "delimiter" | "names" | "skipLines"> {
+export interface Source extends Pick<SourceConfig, "delimiter" | "names" | "skipLines" | "decimal"> {
   name: string;
   patterns: string[];
   format: "jsonl" | "csv" | "tsv";
   quotes: boolean;
   rest: boolean;
   trim: "both" | "end" | "none";
-  decimal: string;
   fields: Field[];
 }
 
@@ -50,16 +49,7 @@ export function forbid<T extends object>(
 
 export function resolveSource(name: string, config: SourceConfig): Source {
   const place = `source.${name}`;
-  const {
-    files,
-    delimiter,
-    names,
-    skipLines,
-    quotes = true,
-    rest = false,
-    trim = "both",
-    decimal = ".",
-  } = config;
+  const { files, delimiter, names, skipLines, quotes = true, rest = false, trim = "both", decimal } = config;
   if (files === undefined) throw configError(place, '"files" is required');
   const patterns = [files].flat();
   const extension = patterns[0]?.replace(COMPRESSED, "").split(".").at(-1)?.toLowerCase();

@@ -55,7 +55,8 @@ fn gather(
     output: &mut Output,
 ) -> Result<Distinct> {
     let mut distinct = Distinct::default();
-    let (mut bytes, mut members, mut earlier_keys) = (Vec::new(), Vec::new(), 0);
+    let (mut bytes, mut found, mut members) = (Vec::new(), Vec::new(), Vec::new());
+    let mut earlier_keys = 0;
     for (done, parsed) in parsed {
         for keys in parsed.segments.iter().map(|segment| &segment[dictionary]) {
             task.check()?;
@@ -63,16 +64,23 @@ fn gather(
             members.clear();
             read_span(&done.path(DATA_FILE), &keys.shards[task.index()], &mut bytes)?;
             let mut rest = &bytes[..];
-            while !rest.is_empty() {
-                let member = distinct.keys.intern(varint::take_bytes(&mut rest));
-                let (count, id) = (varint::take(&mut rest), varint::take(&mut rest));
-                match distinct.seen.get_mut(member as usize) {
-                    Some(seen) => seen.count += count,
-                    None => distinct.seen.push(Seen { count, first: earlier_keys + id }),
+            let entries = (0..keys.sizes[task.index()]).map(|_| {
+                let key = varint::take_bytes(&mut rest);
+                found.push(Seen {
+                    count: varint::take(&mut rest),
+                    first: earlier_keys + varint::take(&mut rest),
+                });
+                key
+            });
+            distinct.keys.intern_all(entries, &mut members);
+            for (member, found) in members.iter_mut().zip(found.drain(..)) {
+                match distinct.seen.get_mut(*member as usize) {
+                    Some(seen) => seen.count += found.count,
+                    None => distinct.seen.push(found),
                 }
-                members.extend_from_slice(&member.to_le_bytes());
+                *member = member.to_le();
             }
-            output.write_all(&members)?;
+            output.write_all(bytemuck::cast_slice(&members))?;
             earlier_keys += keys.sizes.iter().sum::<usize>() as u64;
             // The next stage holds every shard, and they are much alike.
             let held = distinct.keys.heap_size() + size_of_val(&distinct.seen[..]);

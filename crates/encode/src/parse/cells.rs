@@ -2,7 +2,7 @@
 
 use dumpmill_spill::varint;
 
-use super::numbers;
+use super::numbers::{self, Decimal};
 use super::record::{Flaw, Value, quoted};
 use super::time::SPELLINGS;
 use crate::layout::{Column, Kind, Layout, Meaning};
@@ -26,7 +26,7 @@ pub struct Cells {
 pub struct Filler<'a> {
     pub layout: &'a Layout,
     pub column: &'a Column,
-    pub decimal: char,
+    pub decimal: Decimal,
     pub cells: &'a mut Cells,
     pub keys: &'a mut [KeyList],
 }
@@ -90,7 +90,9 @@ impl Filler<'_> {
 
     fn push_other(&mut self, text: &str, rows: usize) -> Result<(), Flaw> {
         match (&self.column.value, self.column.kind) {
-            (Meaning::Timestamp(clock), _) => self.push_time(clock.read_text(text, self.decimal)?, rows),
+            (Meaning::Timestamp(clock), _) => {
+                self.push_time(clock.read_text(text, self.decimal.mark_in(text))?, rows)
+            }
             (_, Kind::String) => {
                 (0..rows).for_each(|_| varint::push_bytes(&mut self.cells.bytes, text.as_bytes()))
             }
@@ -102,7 +104,7 @@ impl Filler<'_> {
 
     fn push_empty(&mut self, rows: usize) -> Result<(), Flaw> {
         if let Some(default) = self.column.default.as_deref().filter(|default| !default.is_empty()) {
-            let decimal = std::mem::replace(&mut self.decimal, '.');
+            let decimal = std::mem::replace(&mut self.decimal, Decimal::Known('.'));
             let pushed = self.push_text(default, rows);
             self.decimal = decimal;
             return pushed;

@@ -5,6 +5,7 @@ use dumpmill_task::Result;
 
 use super::delimited::{Columns, Row};
 use super::json::Paths;
+use super::numbers::Decimal;
 use super::record::{Flaw, Record};
 use super::rows::{Batch, Builder};
 use crate::layout::Layout;
@@ -68,7 +69,11 @@ fn as_text(bytes: &[u8]) -> Result<&str, Flaw> {
 
 impl<'a> ChunkParser<'a> {
     fn begin(&self) -> Progress<'a> {
-        let builder = Builder::new(self.layout, self.source, self.survives_flaws);
+        let decimal = match (self.layout.sources[self.source].decimal, &self.syntax) {
+            (None, Syntax::Delimited(columns)) if columns.dialect.delimiter == b';' => Decimal::Either,
+            (stated, _) => Decimal::Known(stated.unwrap_or('.')),
+        };
+        let builder = Builder::new(self.layout, self.source, decimal, self.survives_flaws);
         Progress { builder, records: 0, header_lines: 0, flaws: Vec::new() }
     }
 

@@ -73,7 +73,7 @@ impl<'a> Columns<'a> {
             if self.source.trim != Trim::None {
                 end = start + text[start..end].trim_end().len();
             }
-            if self.source.trim == Trim::Both {
+            if self.source.trim == Trim::Both || (self.source.trim == Trim::End && self.dialect.is_spaced) {
                 start = end - text[start..end].trim_start().len();
             }
             record.set(

@@ -25,6 +25,8 @@ pub struct Dialect {
     pub first_line: u64,
     /// How many empty cells a spreadsheet has added to every line.
     pub padding: usize,
+    /// Whether a space follows the delimiter on every line, and so belongs to it.
+    pub is_spaced: bool,
     /// Whether each line is known to be one record, with no field in quotes.
     pub is_plain: bool,
 }
@@ -95,6 +97,7 @@ impl Dialect {
             names: names.to_vec(),
             first_line: source.skip_lines.unwrap_or(0) + 1,
             padding: 0,
+            is_spaced: false,
             is_plain: !source.quotes,
         }
     }
@@ -141,7 +144,7 @@ pub fn open_with_header<'a>(
         );
     }
     let (delimiter, first_line) = (chunks.delimiter(), chunks.next_line());
-    Ok((Dialect { delimiter, names, first_line, padding, is_plain: false }, chunks))
+    Ok((Dialect { delimiter, names, first_line, padding, is_spaced: false, is_plain: false }, chunks))
 }
 
 fn of_sample(source: &Source, names: &[String], sample: &str) -> Result<Dialect> {
@@ -174,6 +177,10 @@ fn of_sample(source: &Source, names: &[String], sample: &str) -> Result<Dialect>
     let spare =
         |row: &Vec<&str>| row.iter().skip(names.len()).rev().take_while(|cell| cell.is_empty()).count();
     dialect.padding = rows.iter().map(spare).min().unwrap_or(0);
+    let after_delimiter =
+        lines.iter().filter_map(|(_, line)| line.split_once(delimiter)).map(|(_, rest)| rest);
+    dialect.is_spaced =
+        lines.len() > 1 && after_delimiter.filter(|rest| !rest.is_empty()).all(|rest| rest.starts_with(' '));
     let (Some((first, later)), Some(&(number, line))) = (rows.split_first(), lines.first()) else {
         return Ok(dialect);
     };

@@ -2,8 +2,28 @@
 
 use super::record::{Flaw, quoted};
 
-pub fn integer(text: &str, decimal: char) -> Result<i64, Flaw> {
-    text.parse().or_else(|_| unusual_integer(text, decimal))
+/// The mark before a number's fraction.
+#[derive(Clone, Copy)]
+pub enum Decimal {
+    Known(char),
+    /// A point or a comma. Semicolons between fields are the sign of a locale that may use either.
+    Either,
+}
+
+impl Decimal {
+    /// The mark that `text` is to be read with.
+    pub fn mark_in(self, text: &str) -> char {
+        match self {
+            Self::Known(mark) => mark,
+            Self::Either if text.contains(',') => ',',
+            Self::Either => '.',
+        }
+    }
+}
+
+#[inline]
+pub fn integer(text: &str, decimal: Decimal) -> Result<i64, Flaw> {
+    text.parse().or_else(|_| unusual_integer(text, decimal.mark_in(text)))
 }
 
 #[cold]
@@ -21,8 +41,13 @@ fn unusual_integer(text: &str, decimal: char) -> Result<i64, Flaw> {
     })
 }
 
-pub fn float(text: &str, decimal: char) -> Result<f64, Flaw> {
+pub fn float(text: &str, decimal: Decimal) -> Result<f64, Flaw> {
     let text = text.trim();
+    if matches!(decimal, Decimal::Either) && may_be_thousands(text) {
+        let reason = format!("the mark in {} may stand for decimals or for thousands", quoted(text));
+        return Err(Flaw::new(reason, "Set the source's \"decimal\" to \".\" or \",\"."));
+    }
+    let decimal = decimal.mark_in(text);
     let parsed = match decimal {
         '.' => text.parse::<f64>().ok(),
         _ if text.contains('.') => None,
@@ -35,6 +60,13 @@ pub fn float(text: &str, decimal: char) -> Result<f64, Flaw> {
         Some(number) => Ok(number),
         None => Err(Flaw::new(format_args!("{} is not a number", quoted(text)), hint(text))),
     }
+}
+
+fn may_be_thousands(text: &str) -> bool {
+    text.trim_start_matches(['-', '+']).split_once(['.', ',']).is_some_and(|(before, after)| {
+        let are_digits = before.bytes().chain(after.bytes()).all(|byte| byte.is_ascii_digit());
+        are_digits && (1..=3).contains(&before.len()) && !before.starts_with('0') && after.len() == 3
+    })
 }
 
 fn hint(text: &str) -> &'static str {

@@ -70,7 +70,7 @@ impl<'a> Record<'a> {
         self.lengths.fill(None);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, field: usize, element: usize, cell: Cell) {
         let cells = &mut self.cells[field];
         if cells.len() != element {
@@ -86,7 +86,7 @@ impl<'a> Record<'a> {
         Cell::Unescaped(start, self.unescaped.len() as u32)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, field: usize, element: usize) -> Value<'_> {
         match self.cells[field].get(element).copied().unwrap_or(Cell::Absent) {
             Cell::Absent => Value::Absent,

@@ -1,6 +1,7 @@
 //! Turns records into the rows of a source's tables.
 
 use super::cells::{Cells, Filler, KeyList};
+use super::numbers::Decimal;
 use super::record::{Flaw, Record, Value};
 use super::time::SPELLINGS;
 use crate::layout::{Column, Layout, Meaning, Source, Table};
@@ -49,6 +50,7 @@ struct Element {
 pub struct Builder<'a> {
     layout: &'a Layout,
     source: &'a Source,
+    decimal: Decimal,
     shapes: Vec<Shape<'a>>,
     pub batch: Batch,
     /// Only kept when a bad record is skipped, and must leave nothing behind.
@@ -57,7 +59,7 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(layout: &'a Layout, source: usize, survives_flaws: bool) -> Self {
+    pub fn new(layout: &'a Layout, source: usize, decimal: Decimal, survives_flaws: bool) -> Self {
         let own = || layout.tables.iter().enumerate().filter(|(_, table)| table.source == Some(source));
         let shapes = own().map(|(_, table)| Shape {
             table,
@@ -74,6 +76,7 @@ impl<'a> Builder<'a> {
         Self {
             layout,
             source: &layout.sources[source],
+            decimal,
             shapes: shapes.collect(),
             batch: Batch { tables: tables.collect(), keys },
             checkpoint: survives_flaws.then(Checkpoint::default),
@@ -95,6 +98,7 @@ impl<'a> Builder<'a> {
 
     #[inline]
     fn add_to(&mut self, number: usize, record: &Record<'_>) -> Result<(), Flaw> {
+        let decimal = self.decimal;
         let Self { layout, source, elements, batch: Batch { tables, keys }, .. } = self;
         let (shape, out) = (&self.shapes[number], &mut tables[number]);
         let is_in_array =
@@ -132,8 +136,7 @@ impl<'a> Builder<'a> {
         let mut rows = elements.len();
         if let Some(list) = shape.list {
             let column = &columns[list];
-            let mut filler =
-                Filler { layout, column, decimal: source.decimal, cells: &mut out.columns[list], keys };
+            let mut filler = Filler { layout, column, decimal, cells: &mut out.columns[list], keys };
             rows = 0;
             for element in elements.iter_mut() {
                 element.rows = push_pieces(&mut filler, value(column, element.index))
@@ -142,7 +145,7 @@ impl<'a> Builder<'a> {
             }
         }
         for (place, (column, cells)) in columns.iter().zip(&mut out.columns).enumerate() {
-            let mut filler = Filler { layout, column, decimal: source.decimal, cells, keys };
+            let mut filler = Filler { layout, column, decimal, cells, keys };
             let filled = match (shape.list, &column.value) {
                 (Some(list), _) if list == place => Ok(()),
                 (Some(_), Meaning::Position) => elements.iter().try_for_each(|element| {

@@ -28,10 +28,9 @@ impl Numbering {
     fn add(&mut self, list: &KeyList) {
         self.ids.clear();
         let mut start = 0;
-        for &(end, _) in &list.entries {
-            self.ids.push(self.keys.intern(&list.bytes[start..end as usize]));
-            start = end as usize;
-        }
+        let key =
+            |&(end, _): &(u32, u32)| &list.bytes[std::mem::replace(&mut start, end as usize)..end as usize];
+        self.keys.intern_all(list.entries.iter().map(key), &mut self.ids);
         self.counts.resize(self.keys.len(), 0);
         for (&id, &(_, cells)) in self.ids.iter().zip(&list.entries) {
             self.counts[id as usize] += u64::from(cells);

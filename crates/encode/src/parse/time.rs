@@ -25,7 +25,7 @@ const fn per_second(unit: Unit) -> u64 {
 type Reading = Result<(i64, usize), Flaw>;
 
 impl Clock {
-    #[inline]
+    #[inline(always)]
     pub fn read_number(&self, number: i64) -> Reading {
         let unit = self.unit_of(number)?;
         if unit as usize == self.to as usize {
@@ -58,7 +58,7 @@ impl Clock {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn unit_of(&self, number: i64) -> Result<Unit, Flaw> {
         let is_guess = self.units.is_empty();
         let units = if is_guess { &ALL_UNITS[..] } else { &self.units };
