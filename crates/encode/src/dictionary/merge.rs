@@ -4,6 +4,7 @@ use dumpmill_spill::{Interner, varint};
 use dumpmill_task::{Committed, Outcome, Output, Result, Task};
 
 use super::Dictionary;
+use super::number::BYTES_PER_KEY;
 use crate::layout::Layout;
 use crate::store::{DATA_FILE, Parsed, Shard, read_parsed, read_span};
 
@@ -56,6 +57,8 @@ fn gather(
 ) -> Result<Distinct> {
     let mut distinct = Distinct::default();
     let (mut bytes, mut found, mut members) = (Vec::new(), Vec::new(), Vec::new());
+    let segments = parsed.iter().flat_map(|(_, parsed)| &parsed.segments);
+    let all_keys: usize = segments.flat_map(|segment| &segment[dictionary].sizes).sum();
     let mut earlier_keys = 0;
     for (done, parsed) in parsed {
         for keys in parsed.segments.iter().map(|segment| &segment[dictionary]) {
@@ -82,9 +85,13 @@ fn gather(
             }
             output.write_all(bytemuck::cast_slice(&members))?;
             earlier_keys += keys.sizes.iter().sum::<usize>() as u64;
-            // The next stage holds every shard, and they are much alike.
             let held = distinct.keys.heap_size() + size_of_val(&distinct.seen[..]);
-            task.require_memory(held * keys.shards.len(), &format!("the dictionary {name}"))?;
+            if held > task.memory() / 2 {
+                // The next stage holds all the shards, and the input that is left may bring as many new keys.
+                let so_far = (held + distinct.keys.len() * BYTES_PER_KEY / 2) * keys.shards.len();
+                let whole = so_far as f64 * all_keys as f64 / earlier_keys.max(1) as f64;
+                task.require_memory(whole as usize, &format!("the dictionary {name}"))?;
+            }
         }
     }
     Ok(distinct)

@@ -17,7 +17,7 @@ pub const FINAL_IDS_FILE: &str = "ids";
 /// In place of an id.
 const NONE: u32 = u32::MAX;
 /// A candidate, its place in the sort or in the look-up table, its id, and its saved count and offset.
-const BYTES_PER_KEY: usize = 64;
+pub const BYTES_PER_KEY: usize = 64;
 const GROUP_BYTES_PER_KEY: usize = 24;
 
 /// Where a dictionary stands below a number task's folder.

@@ -73,8 +73,10 @@ impl<'a> Columns<'a> {
             if self.source.trim != Trim::None {
                 end = start + text[start..end].trim_end().len();
             }
-            if self.source.trim == Trim::Both || (self.source.trim == Trim::End && self.dialect.is_spaced) {
+            if self.source.trim == Trim::Both {
                 start = end - text[start..end].trim_start().len();
+            } else if self.source.trim == Trim::End && self.dialect.is_spaced {
+                start += usize::from(text[start..end].starts_with(' '));
             }
             record.set(
                 field,

@@ -1,5 +1,3 @@
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use dumpmill_spill::varint;
@@ -53,13 +51,12 @@ impl TableReader {
             dictionary.len()
         } else {
             let source = RowSource::open(task, index)?;
-            let mut dictionaries = HashMap::new();
+            let open = |dictionary| Merged::open(task, dictionary, Ids::Final);
+            let dictionaries: Arc<Vec<_>> =
+                task.shared("ids", || (0..layout.dictionaries.len()).map(open).collect())?;
             for (number, column) in table.columns.iter().enumerate() {
                 let merged = match column.value {
-                    Meaning::Token(dictionary) => Some(Arc::clone(match dictionaries.entry(dictionary) {
-                        Entry::Occupied(open) => open.into_mut(),
-                        Entry::Vacant(place) => place.insert(Merged::open(task, dictionary, Ids::Final)?),
-                    })),
+                    Meaning::Token(dictionary) => Some(Arc::clone(&dictionaries[dictionary])),
                     _ => None,
                 };
                 texts[number] = source.text_size(number);
