@@ -1,7 +1,6 @@
 // The "fixed" layout that `pandas.read_hdf` reads, with one block for each column.
 import { usageError } from "../errors.js";
 import type { NativeTable } from "../native.js";
-import { formatSize } from "../options/size.js";
 import type { Hdf5File, Values } from "./hdf5-file.js";
 import { INDEX, type Table } from "./table.js";
 
@@ -53,7 +52,7 @@ function checkPadding(
 ): void {
   if (isCompressed || width * rows < Math.max(MOST_PADDING.bytes, MOST_PADDING.times * unpadded)) return;
   throw usageError(
-    `HDF5 pads every string of ${column} to the longest, of ${width} bytes, which makes ${formatSize(width * rows)}`,
+    `HDF5 pads every string of ${column} to the longest, of ${width} bytes, which makes ${Math.round((width * rows) / 2 ** 30)} GB`,
     "Pass --format parquet, or --compress.",
   );
 }

@@ -6,7 +6,7 @@ import { DumpmillError, usageError } from "../../errors.js";
 import { jobOptions, outputOption } from "../../options/common.js";
 import { flag, readList, toggle } from "../../options/flag.js";
 import { type OptionsOf, type Resolved, resolveOptions } from "../../options/parse.js";
-import { isReportFile, reportFiles } from "../../report/files.js";
+import { isReportFile, reportData } from "../../report/files.js";
 import { isPlanning } from "../planning.js";
 import { runJob } from "../run.js";
 import { configOptions, type EncodeConfig, mergeConfigs } from "./config.js";
@@ -105,7 +105,13 @@ export async function encode(inputs: Inputs, given: EncodeOptions): Promise<Enco
   };
   const output = { path: options.output, isFolder: true, owns };
   const report = await runJob<EncodeSummary>(
-    { name: "encode", output, plan, summarize: (outcomes) => summarize(layout, outcomes), reportFiles },
+    {
+      name: "encode",
+      output,
+      plan,
+      summarize: (outcomes) => summarize(layout, outcomes),
+      reportFiles: reportData,
+    },
     options,
   ).finally(() => unload?.());
   for (const warning of warnings(report)) options.onNotice?.(warning);
