@@ -86,7 +86,7 @@ for (const [suite, [rdfType, count]] of Object.entries(SUITES)) {
         if (HOLDS_NUL.test(name)) return error?.reason.includes("U+0000");
         if (error || !result) return !error;
         if (KEEPS_NAMESPACES.includes(name))
-          triples[0][2] = triples[0][2].replaceAll(/ xmlns:\w+="[^"]*"/g, "");
+          for (const triple of triples) triple[2] = triple[2].replaceAll(/ xmlns:\w+="[^"]*"/g, "");
         return (
           canonical(triples).join("\n") ===
           canonical(rdf.parseTriples(readFileSync(result, "utf8"))).join("\n")

@@ -52,6 +52,11 @@ impl Hdt {
         map(path).and_then(|bytes| Self::read(path, bytes, CHECKED_ON_OPENING)).in_file(path)
     }
 
+    /// [`Hdt::open`] with all data left to [`Hdt::check_large_parts`], so that only what is used is read.
+    pub fn open_unchecked(path: &Path) -> Result<Self> {
+        map(path).and_then(|bytes| Self::read(path, bytes, 0)).in_file(path)
+    }
+
     /// Maps the file's index, if it has one.
     pub fn open_index(&mut self) -> Result<()> {
         match map(&self.index_path()) {

@@ -41,7 +41,7 @@ impl Indexed {
         let Params { name, file } = task.params()?;
         let path = file.unwrap_or_else(|| task.earlier(crate::join::STAGE, 0).path(&format!("out/{name}")));
         task.shared("indexed", || {
-            let hdt = Hdt::open(&path)?;
+            let hdt = Hdt::open_unchecked(&path)?;
             let [_, predicates, objects] = hdt.triples.roles.map(|role| hdt.dictionary.counts().ids(role));
             let packing = Packing::new([objects + predicates, predicates, hdt.triples.ys.len()])?;
             Ok(Self { hdt, predicates, objects, packing })
@@ -63,6 +63,7 @@ impl Indexed {
 /// Makes the tuples of a share of the triples.
 pub(crate) fn scan(task: &Task) -> Result<Written> {
     let file = Indexed::open(task)?;
+    // One task tests the checksums for all, unless this job has just written them.
     if task.index() == 0 && task.params::<Params>()?.file.is_some() {
         file.hdt.check_large_parts()?;
     }

@@ -76,7 +76,8 @@ export class HdtFile implements RDF.Source {
 
   /** The triples that fit `S P O`: terms in N-Triples syntax, with `?` for any. */
   search(pattern: string, page?: HdtPage): Generator<RDF.Quad, void> {
-    const { offset, limit } = checkOptions(pageOptions, page);
+    // Checking options takes longer than a look-up does.
+    const { offset, limit } = page === undefined ? {} : checkOptions(pageOptions, page);
     return this.#quads(parsePattern(pattern), offset, limit);
   }
 
