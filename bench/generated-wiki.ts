@@ -4,7 +4,7 @@
 import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { generated } from "./peers.js";
 
-const BYTES_PER_ARTICLE = 13_900;
+const BYTES_PER_ARTICLE = 13_800;
 const VOCABULARY = 1_000_000;
 const SYLLABLES = "b c d f g h k l m n p r s t v w"
   .split(" ")
