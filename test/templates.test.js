@@ -96,6 +96,9 @@ test(
   quote|text=Words.|author=Ada → Words.¶— Ada
   bibleverse|1|Kings|3:4|KJV → 1 Kings 3:4
   math|1=a {{=}} b → a = b
+  ill|de|Old Mill|Alte Mühle → Old Mill
+  ill|war|de|Krieg → war
+  ill|Ga|de → Ga
   fb|GER → Germany
   citation needed span|text=Some words|date=May → Some words
   citation|title=A source →

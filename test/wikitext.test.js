@@ -43,6 +43,7 @@ test("appendices are known in the wiki's language", (t) => {
     t.is(parseWikitext(source, { lang }).text, "A.");
     t.is(parseWikitext(source, { lang, verbatim: true }).text, `A.\n${heading}\nb`);
   }
+  t.is(parseWikitext("A.\n== Citations ==\n* b", { lang: "fr" }).text, "A.\nCitations\nb");
 });
 
 test("categories are found anywhere, once each", (t) => {

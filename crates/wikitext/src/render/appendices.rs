@@ -35,9 +35,11 @@ impl Appendices {
     const LONGEST: usize = 96;
 
     pub fn of(site: &Site) -> Self {
-        let mut codes: Vec<&str> = site.languages().collect();
+        let mut codes: Vec<&str> = site.languages().filter(|code| LANGUAGES.contains_key(code)).collect();
         codes.dedup();
-        Self(codes.into_iter().filter_map(|code| LANGUAGES.get(code)).collect())
+        // English comes last, and stays out where it can: French "Citations" are quotations.
+        codes.truncate(codes.len().max(2) - 1);
+        Self(codes.into_iter().chain(["*"]).filter_map(|code| LANGUAGES.get(code)).collect())
     }
 
     pub fn find(&self, title: &str) -> Option<Certainty> {
