@@ -1,5 +1,6 @@
 //! Answers queries, as lines of text or as columns.
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use dumpmill_task::Result;
@@ -49,18 +50,23 @@ impl Index {
     /// Appends a line for each candidate. Offsets count code points.
     pub fn write_lines(&self, queries: &[String], request: &Request, out: &mut Vec<u8>) -> Result<()> {
         let count = |text: &str| text.chars().count();
+        let (mut query, mut probability) = (None, None);
         self.for_each_hit(queries, request, count, |hit| {
             let mut line = Line::begin(out, request.json);
             match hit.mention {
                 // A long text must not be repeated with each of its mentions.
                 Some(_) => line.value("line", request.first_line + hit.query)?,
-                None => line.text("query", &queries[hit.query])?,
+                None => {
+                    line.repeat(&mut query, hit.query as u64, |line| line.text("query", &queries[hit.query]))?
+                }
             }
             line.text("alias", hit.alias)?;
             line.text("entity", hit.entity)?;
             line.value("score", hit.figures[0])?;
             line.value("commonness", hit.figures[1])?;
-            line.value("linkProbability", hit.figures[2])?;
+            line.repeat(&mut probability, hit.figures[2].to_bits(), |line| {
+                line.value("linkProbability", hit.figures[2])
+            })?;
             if let Some((start, end, mention)) = hit.mention {
                 line.value("start", start)?;
                 line.value("end", end)?;
@@ -146,6 +152,30 @@ impl<'a> Line<'a> {
         self.out.push(b'\n');
     }
 
+    /// Copies a field from the `last` line that had it, if `key` is the same, and otherwise writes it.
+    #[inline(always)]
+    fn repeat(
+        &mut self,
+        last: &mut Option<(u64, Range<usize>)>,
+        key: u64,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        if let Some((_, field)) = last.as_ref().filter(|(last_key, _)| *last_key == key) {
+            self.out.extend_from_within(field.clone());
+            self.separate();
+        } else {
+            let start = self.out.len();
+            write(self)?;
+            *last = Some((key, start..self.out.len() - 1));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn separate(&mut self) {
+        self.out.push(if self.is_json { b',' } else { b'\t' });
+    }
+
     #[inline(always)]
     fn value(&mut self, name: &str, value: impl Serialize) -> Result<()> {
         if self.is_json {
@@ -154,7 +184,7 @@ impl<'a> Line<'a> {
             self.out.extend_from_slice(b"\":");
         }
         serde_json::to_writer(&mut *self.out, &value)?;
-        self.out.push(if self.is_json { b',' } else { b'\t' });
+        self.separate();
         Ok(())
     }
 
@@ -165,7 +195,7 @@ impl<'a> Line<'a> {
         }
         // To an alias a tab is the same as a space, so nothing is lost, and offsets stay right.
         self.out.extend(text.bytes().map(|byte| byte.max(b' ')));
-        self.out.push(b'\t');
+        self.separate();
         Ok(())
     }
 }
