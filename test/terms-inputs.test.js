@@ -40,7 +40,12 @@ test("the same documents give the same files in any form", async (t) => {
     [path("no-extension", gzipSync(jsonLines(DOCUMENTS).trimEnd()))],
     [[path("a.jsonl", jsonLines(DOCUMENTS.slice(0, 9))), path("b.jsonl", jsonLines(DOCUMENTS.slice(9)))]],
     [path("plain.csv", csv(",", "\n"))],
-    [path("excel.csv", `\uFEFFsep=;\r\nMy corpus;;\r\n${csv(";", "\r\n", ["ID", "Title", " Text"])};;\r\n`)],
+    [
+      path(
+        "excel.csv",
+        `\uFEFFsep=;\r\nMy corpus;;\r\n${csv(";", "\r\n", ["ID", "Title", " Text"])}  \r\n;;\r\n`,
+      ),
+    ],
     [path("utf16.tsv", Buffer.from(`\uFEFF${csv("\t", "\r\n")}`, "utf16le"))],
     [path("named.txt", csv(",", "\n")), { inputFormat: "csv" }],
     [dump],

@@ -123,7 +123,7 @@ h.sharedTest("real dumps give words of their language, and no markup", async (t)
     const top = report.terms.topTerms.map(({ term }) => term);
     t.true(top.includes(common), top.join(" "));
     t.deepEqual(
-      top.filter((term) => ["ref", "isbn", "http", "der", "の"].includes(term)),
+      top.filter((term) => ["ref", "nbsp", "http", "der", "の"].includes(term)),
       [],
     );
   }

@@ -102,13 +102,13 @@ export function termsSection(terms: TermsSummary["terms"]): Html {
       "distinct terms": tf.count,
       vocabulary: vocabulary.size,
       "tokens covered": formatShare(vocabulary.coverage),
-      "suggested vocabulary": suggestedVocabulary,
+      "suggested size": suggestedVocabulary,
       "matrix entries": matrix?.entries,
     }),
     grid(
       curves(terms),
-      histogram("Term frequency", "total count, from", tf),
-      histogram("Document frequency", "documents, from", df),
+      histogram("Term frequency", "total count", tf),
+      histogram("Document frequency", "documents", df),
       tables(terms),
     ),
   );

@@ -104,7 +104,8 @@ pub(crate) fn lemma_of(word: &str, capital: bool) -> Cow<'_, str> {
     }
     let may_be_plural = word.len() >= 3 && !word.ends_with("ss");
     let mut guess = String::new();
-    for (part, ending, replacement) in ENDINGS {
+    let last = word.as_bytes().last();
+    for &(part, ending, replacement) in ENDINGS.iter().filter(|rule| rule.1.as_bytes().last() == last) {
         if let Some(stem) = word.strip_suffix(ending)
             && !is_irregular(part)
             && (part != NOUN || may_be_plural)

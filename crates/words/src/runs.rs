@@ -1,5 +1,3 @@
-use std::ops::Range;
-
 use wide::u8x16;
 
 const BLOCK_BYTES: usize = 64;
@@ -22,8 +20,8 @@ struct Classes {
 }
 
 impl RunFinder {
-    /// The runs of a text that is under 4 GiB. With `hyphens`, a hyphen joins too.
-    pub fn find(&mut self, text: &str, hyphens: bool) -> impl ExactSizeIterator<Item = Range<usize>> + Clone {
+    /// The start and end of each run of a text that is under 4 GiB. With `hyphens`, a hyphen joins too.
+    pub fn find(&mut self, text: &str, hyphens: bool) -> &[[u32; 2]] {
         let (blocks, rest) = text.as_bytes().as_chunks::<BLOCK_BYTES>();
         let mut last = [b' '; BLOCK_BYTES];
         last[..rest.len()].copy_from_slice(rest);
@@ -47,7 +45,7 @@ impl RunFinder {
             }));
             (before, run_before, this) = (this, run >> 63, next);
         }
-        self.edges.as_chunks().0.iter().map(|&[start, end]| start as usize..end as usize)
+        self.edges.as_chunks().0
     }
 }
 

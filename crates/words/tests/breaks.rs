@@ -11,7 +11,7 @@ fn check(texts: impl Iterator<Item = String>) {
     let (mut finder, mut words) = (RunFinder::default(), Vec::new());
     for text in texts {
         let mut found = Vec::new();
-        for run in finder.find(&text, false).map(|run| &text[run]) {
+        for run in finder.find(&text, false).iter().map(|&[start, end]| &text[start as usize..end as usize]) {
             analyzer.words(run, &mut words);
             found.extend(words.iter().map(|word| &run[word.clone()]));
         }

@@ -16,6 +16,9 @@ impl Corpus<'_> {
         let needed = places.into_iter().flatten().max().map_or(0, |last| last + 1);
         let read = |chunk: &CsvChunk, documents: &mut Documents<'_>| {
             chunk.for_each(|record| {
+                if record.as_slice().trim_ascii_start().is_empty() {
+                    return Ok(());
+                }
                 // An unquoted delimiter would otherwise cut a text short unnoticed.
                 let is_too_long = record.iter().skip(header.len()).any(|cell| !cell.is_empty());
                 let source = if is_too_long || record.len() < needed {

@@ -8,12 +8,14 @@ use dumpmill_words::Fate;
 use hashbrown::hash_table::Entry as Slot;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
-pub(super) const KEY_BYTES: usize = 16;
+/// How many runs are looked up together.
+pub(super) const GROUP: usize = 64;
+const KEY_BYTES: usize = 16;
 /// No UTF-8 holds the byte 0xFF.
 const LONG: u8 = 0xFF;
 
 /// A string padded with zeros or, if it is too long, its number among the long ones and then [`LONG`].
-pub(super) type Key = [u8; KEY_BYTES];
+type Key = [u8; KEY_BYTES];
 
 /// The id of the empty string, which stands in for the lemma of a stop word.
 pub(super) const NOTHING: u32 = 0;
@@ -56,11 +58,11 @@ pub(super) struct Lexicon {
     long_ids: Vec<u32>,
 }
 
-/// The key of the first `length` bytes, which are at most [`KEY_BYTES`].
+/// The key of the first `length` bytes, or that of [`NOTHING`] if they are one too many.
 #[inline]
 fn key_of(bytes: &[u8], length: usize) -> u128 {
-    static MASKS: [u128; KEY_BYTES + 1] = {
-        let mut masks = [0; KEY_BYTES + 1];
+    static MASKS: [u128; KEY_BYTES + 2] = {
+        let mut masks = [0; KEY_BYTES + 2];
         let mut length = 1;
         while length <= KEY_BYTES {
             masks[length] = masks[length - 1] << 8 | 0xFF;
@@ -82,23 +84,37 @@ impl Lexicon {
         lexicon
     }
 
-    /// The id of the first `length` bytes. Those that follow only let the key be read in one go.
+    /// Looks up to [`GROUP`] runs of `text` at once. It gives their ids, and a bit for each that is sure to be
+    /// right and one known word. The others need [`Lexicon::intern`].
+    ///
+    /// A look-up waits for memory three times. In short loops with nothing to mispredict, the waits overlap.
     #[inline]
-    pub fn find(&self, bytes: &[u8], length: usize) -> Option<u32> {
-        if length > KEY_BYTES {
-            return self.find_long(&bytes[..length]);
+    pub fn find_words(&self, text: &[u8], runs: &[[u32; 2]]) -> ([u32; GROUP], u64) {
+        let (mut keys, mut hashes, mut ids) = ([0; GROUP], [0; GROUP], [NOTHING; GROUP]);
+        let mut known = 0;
+        for ((key, hash), &[start, end]) in keys.iter_mut().zip(&mut hashes).zip(runs) {
+            *key = key_of(&text[start as usize..], ((end - start) as usize).min(KEY_BYTES + 1));
+            *hash = self.hasher.hash_one(*key);
         }
-        let key = key_of(bytes, length);
-        let is_same = |&id: &u32| u128::from_le_bytes(self.entries[id as usize].key) == key;
-        self.short.find(self.hasher.hash_one(key), is_same).copied()
+        for (id, &hash) in ids.iter_mut().zip(&hashes[..runs.len()]) {
+            *id = self.short.find(hash, |_| true).copied().unwrap_or(NOTHING);
+        }
+        for (&id, &key) in ids.iter().zip(&keys[..runs.len()]).rev() {
+            let entry = &self.entries[id as usize];
+            let is_known = (u128::from_le_bytes(entry.key) == key) & (entry.roles & role::WHOLE_RUN != 0);
+            known = known << 1 | u64::from(is_known);
+        }
+        (ids, known)
     }
 
-    #[inline(never)]
-    fn find_long(&self, string: &[u8]) -> Option<u32> {
-        self.long.find(string).map(|number| self.long_ids[number as usize])
+    /// The id of a run that is too long for [`Lexicon::find_words`], if it is one known word.
+    pub fn find_long_word(&self, run: &[u8]) -> Option<u32> {
+        let number = if run.len() > KEY_BYTES { self.long.find(run)? } else { return None };
+        Some(self.long_ids[number as usize])
+            .filter(|&id| self.entries[id as usize].roles & role::WHOLE_RUN != 0)
     }
 
-    /// [`Lexicon::find`], which adds the string if it is new.
+    /// The id of the first `length` bytes. Those that follow only let the key be read in one go.
     pub fn intern(&mut self, bytes: &[u8], length: usize) -> u32 {
         let id = self.entries.len() as u32;
         let key = if length > KEY_BYTES {

@@ -8,7 +8,7 @@ use dumpmill_spill::{RunWriter, varint};
 use dumpmill_task::{Result, Task};
 use dumpmill_words::{Analysis, Analyzer, Fate, RunFinder};
 
-use super::lexicon::{Lexicon, NOTHING, role};
+use super::lexicon::{GROUP, Lexicon, NOTHING, role};
 use super::rows::RowWriter;
 use super::tally::Tally;
 use crate::TermsOptions;
@@ -40,6 +40,14 @@ impl Seen {
 
 pub(crate) fn segment_file(number: usize) -> String {
     format!("terms.segment-{number}")
+}
+
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(lowest)
+    })
 }
 
 /// A list that takes an id only when asked to, with no branch for the processor to guess.
@@ -110,12 +118,11 @@ impl Segment {
         while !text.is_empty() {
             let space = text.bytes().skip(STRETCH_BYTES).position(|byte| byte <= b' ');
             let length = space.map_or(text.len(), |offset| STRETCH_BYTES + offset);
-            for run in runs.find(&text[..length], self.analyzer.joins_hyphens()) {
-                match self.lexicon.find(&text.as_bytes()[run.start..], run.len()) {
-                    Some(id) if self.lexicon.entries[id as usize].roles & role::WHOLE_RUN != 0 => {
-                        self.count(id)
-                    }
-                    _ => self.read_new_run(text, run),
+            for group in runs.find(&text[..length], self.analyzer.joins_hyphens()).chunks(GROUP) {
+                let (ids, known) = self.lexicon.find_words(text.as_bytes(), group);
+                set_bits(known).for_each(|index| self.count(ids[index]));
+                for &[start, end] in set_bits(!known).map_while(|index| group.get(index)) {
+                    self.read_run(text, start as usize..end as usize);
                 }
             }
             text = &text[length..];
@@ -140,7 +147,10 @@ impl Segment {
     }
 
     #[inline(never)]
-    fn read_new_run(&mut self, text: &str, run: Range<usize>) {
+    fn read_run(&mut self, text: &str, run: Range<usize>) {
+        if let Some(id) = self.lexicon.find_long_word(&text.as_bytes()[run.clone()]) {
+            return self.count(id);
+        }
         let mut words = take(&mut self.words);
         self.analyzer.words(&text[run.clone()], &mut words);
         for word in &words {
