@@ -183,6 +183,10 @@ test("a dictionary numbers its keys in the order asked for", async (t) => {
   t.is(await keys({ order: "frequency" }), ",fig,apple,Zoo,pear,é");
 });
 
+test("a value that equals its column's name is kept", async (t) => {
+  t.deepEqual((await words("a w", {})(t)).keys("d"), ["", "a", "w"]);
+});
+
 test("rare keys get id 0, or -1 where 0 is a key's", async (t) => {
   const reserved = await words("a b b c", { minCount: 2 })(t);
   t.deepEqual(reserved.rows(), ["0", "1", "1", "0"]);

@@ -59,7 +59,8 @@ impl<'a> Columns<'a> {
         let is_name = |(&(start, end), name): (&Bounds, &String)| {
             text[start..end].trim_start_matches('\u{FEFF}') == name
         };
-        if self.source.names.is_none() && cells.iter().zip(names).all(is_name) {
+        // In a single column the name may as well be a value.
+        if self.source.names.is_none() && names.len() > 1 && cells.iter().zip(names).all(is_name) {
             return Ok(Row::Header);
         }
         if self.source.rest && cells.len() > names.len() {

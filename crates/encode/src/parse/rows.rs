@@ -142,6 +142,7 @@ impl<'a> Builder<'a> {
                 element.rows = push_pieces(&mut filler, value(column, element.index))
                     .map_err(|flaw| in_field(column, flaw))?;
                 rows += element.rows;
+                out.dropped += u64::from(column.drop_missing && element.rows == 0);
             }
         }
         for (place, (column, cells)) in columns.iter().zip(&mut out.columns).enumerate() {
