@@ -51,7 +51,7 @@ impl<'a> Record<'a> {
             timestamp: &page.timestamp,
             url,
             text: document.map_or("", Document::text),
-            redirect: options.has(Extra::Redirect).then(|| page.redirect.as_deref()),
+            redirect: options.has(Extra::Redirect).then_some(page.redirect.as_deref()),
             links: options.has(Extra::Links).then(|| list(document, |parsed| links(parsed, unit))),
             sections: options.has(Extra::Sections).then(|| list(document, |parsed| sections(parsed, unit))),
             categories: options

@@ -165,12 +165,13 @@ impl Join<'_> {
 
     fn read(&self, piece: &Piece) -> Result<Vec<u8>> {
         let format = self.params.text.format;
-        let (header, footer) = (format.header().as_bytes(), format.footer().as_bytes());
+        let header = if piece.begins_shard { format.header() } else { "" };
+        let footer = if piece.ends_shard { format.footer() } else { "" };
         let mut bytes =
             Vec::with_capacity(header.len() + (piece.bytes.end - piece.bytes.start) as usize + footer.len());
-        bytes.extend(piece.begins_shard.then_some(header).unwrap_or_default());
+        bytes.extend(header.as_bytes());
         self.records.visit(&piece.bytes, |mut stretch| Ok(stretch.read_to_end(&mut bytes).map(drop)?))?;
-        bytes.extend(piece.ends_shard.then_some(footer).unwrap_or_default());
+        bytes.extend(footer.as_bytes());
         Ok(bytes)
     }
 }
