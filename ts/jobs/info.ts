@@ -1,6 +1,7 @@
 import type { Inputs } from "../engine/planner.js";
 import { readOptions } from "../options/common.js";
-import { type OptionsOf, resolveOptions } from "../options/parse.js";
+import type { OptionsOf } from "../options/check.js";
+import { resolveOptions } from "../options/parse.js";
 import type { RunReport } from "../report/report.js";
 import { drain, streamJob } from "./stream.js";
 import { findDumps } from "./wiki/dumps.js";

@@ -129,6 +129,7 @@ async function execute<Summary>(run: Run<Summary>): Promise<RunReport & Summary>
     ),
   };
   const reportFiles = (await job.reportFiles?.(report)) ?? {};
+  outputs.push(...Object.keys(reportFiles).map((name) => join(destination.folder, name)));
 
   throwIfAborted(options.signal);
   // Something else may have taken the output's name while the tasks ran.

@@ -7,7 +7,8 @@ import { WorkFolder } from "../engine/work-folder.js";
 import { DumpmillError, ifMissing, rethrow, usageError } from "../errors.js";
 import { runTask } from "../executors/task.js";
 import { callOptions, readOptions } from "../options/common.js";
-import { type OptionsOf, resolveOptions } from "../options/parse.js";
+import type { OptionsOf } from "../options/check.js";
+import { resolveOptions } from "../options/parse.js";
 import { version } from "../package.js";
 import { scriptTasks } from "./script-tasks.js";
 

@@ -2,8 +2,6 @@ import { readFile } from "node:fs/promises";
 import { DumpmillError, rethrow } from "../errors.js";
 import { checkOptions, findIssue, type Given, isRecord, type Resolved, type Shape } from "./check.js";
 
-export { checkOptions, type OptionsOf, type Resolved } from "./check.js";
-
 /** Checks options from the command line or the API, over those in their `config` file. */
 export async function resolveOptions<S extends Shape>(shape: S, given: unknown = {}): Promise<Resolved<S>> {
   if (!isRecord(given) || typeof given.config !== "string") return checkOptions(shape, given);

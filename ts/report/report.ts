@@ -19,7 +19,7 @@ export interface RunReport {
   inputs: { path: string; bytes?: number }[];
   /** Files in input folders that are not of a kind that the job reads. */
   ignoredInputs: string[];
-  /** The files written. */
+  /** The files written. A saved report does not list the reports. */
   outputs: string[];
   stages: StageReport[];
   /** What `--on-error skip` passed over: how many faults, and the first thousand. */

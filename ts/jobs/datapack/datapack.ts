@@ -1,6 +1,7 @@
 import type { Inputs } from "../../engine/planner.js";
 import { jobOptions, outputOption } from "../../options/common.js";
-import { type OptionsOf, resolveOptions } from "../../options/parse.js";
+import type { OptionsOf } from "../../options/check.js";
+import { resolveOptions } from "../../options/parse.js";
 import type { RunReport } from "../../report/report.js";
 import { parserOptions } from "../wiki/options.js";
 import { runProducts } from "../wiki/products.js";

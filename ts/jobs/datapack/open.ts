@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { rethrow, usageError } from "../../errors.js";
 import { native, type NativeLinker } from "../../native.js";
 import { numberOption, share, toggle, wholeNumber } from "../../options/flag.js";
-import { checkOptions, type OptionsOf } from "../../options/parse.js";
+import { checkOptions, type OptionsOf } from "../../options/check.js";
 
 const linkOptions = {
   top: numberOption(z._default(wholeNumber(1), 10), "the most candidates for one query"),

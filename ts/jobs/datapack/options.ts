@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { fileOption, flag, numberOption, readList, share, toggle, wholeNumber } from "../../options/flag.js";
-import type { Resolved } from "../../options/parse.js";
+import type { Resolved } from "../../options/check.js";
 
 const EXPORTS = ["jsonl", "ntriples"] as const;
 

@@ -3,7 +3,7 @@ import type * as RDF from "@rdfjs/types";
 import * as z from "zod/mini";
 import { rethrow } from "../../errors.js";
 import { native, type NativeHdtReader } from "../../native.js";
-import { checkOptions, type OptionsOf } from "../../options/parse.js";
+import { checkOptions, type OptionsOf } from "../../options/check.js";
 import { parsePattern, type StoredPattern } from "./pattern.js";
 import { pageOptions } from "./search.js";
 import { fromStored, toStored } from "./terms.js";

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Codec, Split } from "../../engine/plan.js";
 import type { Inputs, Planner, Probe, Probed } from "../../engine/planner.js";
-import type { Resolved } from "../../options/parse.js";
+import type { Resolved } from "../../options/check.js";
 import { type buildHdtOptions, type Syntax, SYNTAX_BY_EXTENSION } from "./options.js";
 
 type Options = Resolved<typeof buildHdtOptions>;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { choice, fileOption, flag, numberOption, toggle, wholeNumber } from "../../options/flag.js";
-import type { Resolved } from "../../options/parse.js";
+import type { Resolved } from "../../options/check.js";
 
 /** One of a few words. It has no default here, since a preset or an earlier run may supply one. */
 function optionalChoice<const T extends string>(

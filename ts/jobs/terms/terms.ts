@@ -4,7 +4,8 @@ import { type Inputs, type Planner, type Probed, whole } from "../../engine/plan
 import { usageError } from "../../errors.js";
 import { jobOptions, outputOption } from "../../options/common.js";
 import { flag, flagName, numberOption, wholeNumber } from "../../options/flag.js";
-import { type OptionsOf, type Resolved, resolveOptions } from "../../options/parse.js";
+import type { OptionsOf, Resolved } from "../../options/check.js";
+import { resolveOptions } from "../../options/parse.js";
 import { isReportFile, reportFiles } from "../../report/files.js";
 import type { RunReport } from "../../report/report.js";
 import { runJob } from "../run.js";

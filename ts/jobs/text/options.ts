@@ -10,7 +10,7 @@ import {
   toggle,
   wholeNumber,
 } from "../../options/flag.js";
-import type { Resolved } from "../../options/parse.js";
+import type { Resolved } from "../../options/check.js";
 
 export const FIELDS = ["links", "sections", "categories", "infobox", "wikitext"] as const;
 

@@ -1,7 +1,8 @@
 import type { Inputs } from "../../engine/planner.js";
 import { describeFault, throwIfAborted } from "../../errors.js";
 import { readOptions } from "../../options/common.js";
-import { type OptionsOf, resolveOptions } from "../../options/parse.js";
+import type { OptionsOf } from "../../options/check.js";
+import { resolveOptions } from "../../options/parse.js";
 import type { Link, Section } from "../parse-wikitext.js";
 import { parserOptions } from "../wiki/options.js";
 import type { TextReport } from "./files.js";

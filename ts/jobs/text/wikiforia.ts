@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import * as z from "zod/mini";
 import { jobOptions, outputOption } from "../../options/common.js";
-import { checkOptions, type OptionsOf, resolveOptions } from "../../options/parse.js";
+import { checkOptions, type OptionsOf } from "../../options/check.js";
+import { resolveOptions } from "../../options/parse.js";
 import { size } from "../../options/size.js";
 import { dumpOptions } from "../wiki/options.js";
 import { type Layout, ownedBy, type TextReport, writeRecords } from "./files.js";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { fileOption, flag, toggle } from "../../options/flag.js";
-import type { Resolved } from "../../options/parse.js";
+import type { Resolved } from "../../options/check.js";
 
 /** How a dump is read. */
 export const dumpOptions = {
