@@ -42,9 +42,14 @@ export interface Figures {
 
 type Sample = Pick<Figures, "wall" | "cpu" | "memory">;
 
-function sample({ label, command }: Contender): Sample {
+/** Empties the folder of `output`. */
+export function clearOutput(): void {
   rmSync(SCRATCH, { recursive: true, force: true });
   mkdirSync(SCRATCH, { recursive: true });
+}
+
+/** Runs a contender once. */
+export function sample({ label, command }: Contender): Sample {
   const [time, usage] = [debianProgram("time"), output(".usage")];
   // Extra certificates cost every Node process 50 ms, and nothing here opens a connection.
   const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
@@ -72,7 +77,10 @@ export function race<Name extends string>(
     samples: [] as Sample[],
   }));
   for (let round = 0; round < Number(process.env.BENCH_ROUNDS ?? rounds); round++) {
-    for (const { contender, samples } of entries) samples.push(sample(contender));
+    for (const { contender, samples } of entries) {
+      clearOutput();
+      samples.push(sample(contender));
+    }
   }
   console.log(`\n${title}\n\n| command | wall s | spread | CPU s | peak MB |\n|---|---|---|---|---|`);
   const results = entries.map(({ name, contender: { label }, samples }): [Name, Figures] => {

@@ -25,3 +25,7 @@ for (const name of readdirSync(OUTPUT, { recursive: true, encoding: "utf8" }).so
   if (found.isFile()) console.log(`  ${String(found.size).padStart(7)} bytes  ${name}`);
 }
 showStart("text.jsonl", 3);
+showStart("datapack/alias-entity-counts.tsv", 5);
+showStart("terms/vocabulary.tsv", 5);
+dumpmill("link", OUTPUT, "mill");
+console.log(`\nOpen ${join(OUTPUT, "report.html")} to see the report.`);

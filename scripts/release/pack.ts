@@ -23,7 +23,7 @@ interface Manifest {
 }
 
 const LICENCES = "THIRD-PARTY-LICENSES.txt";
-const NOTICES = ["LICENSE", "THIRD-PARTY-NOTICES.md"];
+const NOTICES = ["LICENSE", "THIRD-PARTY-NOTICES.md", "crates/words/data/WORDNET-LICENSE.txt"];
 const destination = resolve(process.argv[2] ?? "release");
 const staging = mkdtempSync(join(tmpdir(), "dumpmill-release-"));
 

@@ -1,0 +1,79 @@
+// Each job at ten times its benchmark's size, under a hard limit on memory, and what that says of more cores.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { cikm } from "../encode-inputs.js";
+import { generatedWiki } from "../generated-wiki.js";
+import { clearOutput, dumpmill, judge, output, sample } from "../measure.js";
+import { triplesInput } from "../rdf-inputs.js";
+import { tenTimes } from "../wiki-inputs.js";
+
+const BUDGET_MB = 512;
+const CAP_MB = BUDGET_MB + 150;
+const CLUSTER_CORES = 20 * 16;
+
+const jobs: Record<string, string[]> = {
+  "build, 1.1 GB of XML as bzip2": ["build", tenTimes()],
+  "text, the same": ["text", tenTimes()],
+  "terms, the same": ["terms", tenTimes()],
+  "datapack, a generated wiki of 2 GB": ["datapack", generatedWiki(2000)],
+  "hdt build, 50 million triples": ["hdt", "build", triplesInput(50)],
+  "encode, 1 GB": ["encode", cikm(10).path, "--preset", "cikm2016"],
+};
+
+/** Runs a job that the kernel refuses any memory beyond the cap, while `du` watches its work folder. */
+async function measure(label: string, args: string[]): Promise<ReturnType<typeof sample> & { disk: number }> {
+  clearOutput();
+  const watch = 'while :; do du -sm "$0" 2>/dev/null; sleep 0.5; done > "$1"';
+  const watcher = spawn("sh", ["-c", watch, output("work"), output("disk")], { stdio: "ignore" });
+  const { command } = dumpmill(
+    label,
+    ...args,
+    "-o",
+    output("out"),
+    "--work-dir",
+    output("work"),
+    "--memory",
+    `${BUDGET_MB}MB`,
+  );
+  try {
+    const figures = sample({ label, command: ["prlimit", `--data=${CAP_MB << 20}`, ...command] });
+    const sizes = readFileSync(output("disk"), "utf8").match(/^\d+/gm) ?? [];
+    return { ...figures, disk: Math.max(0, ...sizes.map(Number)) };
+  } finally {
+    watcher.kill();
+    await once(watcher, "close");
+  }
+}
+
+const cores = availableParallelism();
+const speedUps: [string, number][] = [];
+console.log(
+  `\nWith --memory ${BUDGET_MB}MB, under a hard cap of ${CAP_MB} MB. The last three columns are estimates.\n`,
+);
+console.log(
+  "| job | wall s | CPU s | peak MB | temporary MB | serial share | 16 cores | 64 cores | 20 nodes of 16 |",
+);
+console.log("|---|---|---|---|---|---|---|---|---|");
+for (const [label, args] of Object.entries(jobs)) {
+  const { wall, cpu, memory, disk } = await measure(label, args);
+  // Amdahl's law, solved for the time during which the other cores were idle, waits for the disk included.
+  const serial = Math.max(0, (cores * wall - cpu) / (cores - 1) / cpu);
+  const speedUp = (count: number): number => 1 / (serial + (1 - serial) / count);
+  const estimates = [16, 64, CLUSTER_CORES].map((count) => `${speedUp(count).toFixed(0)}×`);
+  const cells = [
+    label,
+    wall.toFixed(1),
+    cpu.toFixed(1),
+    memory.toFixed(0),
+    disk,
+    `${(100 * serial).toFixed(1)}%`,
+    ...estimates,
+  ];
+  console.log(`| ${cells.join(" | ")} |`);
+  speedUps.push([label, speedUp(16)]);
+}
+console.log();
+for (const [label, speedUp] of speedUps)
+  judge(`${label}: estimated speed-up on 16 cores`, speedUp, "×", { atLeast: 12 });
