@@ -1,18 +1,32 @@
 // Node takes longer to load a hundred small modules than dumpmill takes to read a small dump, so the
-// TypeScript ships as a few bundles. Of zod only the parts in use come along.
+// TypeScript ships as a few bundles. Of the packages inside them only the parts in use come along.
 import { readFileSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: Record<string, string> };
 
-rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: { index: "ts/index.ts", cli: "ts/cli/main.ts", "hdf5-worker": "ts/columnar/hdf5-worker.ts" },
-  outdir: "dist",
+const BUNDLED = ["commander", "zod"];
+const common: BuildOptions = {
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20.19",
-  external: Object.keys(manifest.dependencies).filter((name) => name !== "zod"),
+  external: Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name)),
+};
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  ...common,
+  entryPoints: { index: "ts/index.ts", "hdf5-worker": "ts/columnar/hdf5-worker.ts" },
+  outdir: "dist",
+  splitting: true,
+  format: "esm",
+});
+// As CommonJS the command line starts without Node's module loader, and loads less of Node's own modules.
+await build({
+  ...common,
+  entryPoints: ["ts/cli/main.ts"],
+  outfile: "dist/cli.cjs",
+  format: "cjs",
+  define: { "import.meta.url": "bundleUrl" },
+  banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });

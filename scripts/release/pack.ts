@@ -65,7 +65,9 @@ function packMain(optionalDependencies: Record<string, string>): void {
   const { scripts: _scripts, devDependencies: _development, napi: _napi, ...manifest } = readManifest(".");
   const files = manifest.files.filter((name) => !name.startsWith("native") && existsSync(name));
   for (const name of [...files, "README.md"]) cpSync(name, join(folder, name), { recursive: true });
-  const licences = npmLicence("zod") + (files.includes("wasm") ? crateLicences("dumpmill-wasm") : "");
+  const licences =
+    ["commander", "zod"].map(npmLicence).join("") +
+    (files.includes("wasm") ? crateLicences("dumpmill-wasm") : "");
   pack(folder, { ...manifest, files, optionalDependencies }, licences);
 }
 

@@ -53,6 +53,8 @@ function exitCodeOf(thrown: unknown): number {
 
 // Each write hears of its own failure. Unheard, the event would end the process with a stack trace.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-const exitCode = await program.parseAsync().then(() => process.exitCode, exitCodeOf);
-// A task that waits on a silent pipe would keep the process alive, so it is ended once all is printed.
-process.stdout.write("", () => process.stderr.write("", () => process.exit(exitCode)));
+void program
+  .parseAsync()
+  .then(() => process.exitCode, exitCodeOf)
+  // A task that waits on a silent pipe would keep the process alive, so it is ended once all is printed.
+  .then((code) => process.stdout.write("", () => process.stderr.write("", () => process.exit(code))));
