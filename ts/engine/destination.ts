@@ -5,7 +5,6 @@ import {
   copyFile,
   link,
   mkdir,
-  open,
   readdir,
   realpath,
   rename,
@@ -17,7 +16,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { DumpmillError, ifMissing, usageError } from "../errors.js";
 import { native } from "../native.js";
 import type { InputFile } from "./plan.js";
-import { listFiles, removeFolder, type WorkFolder } from "./work-folder.js";
+import { flush, listFiles, removeFolder, type WorkFolder } from "./work-folder.js";
 
 /** Where a job's output goes. */
 export interface OutputSpec {
@@ -119,8 +118,7 @@ export class Destination {
     const place = async (name: string, write: (path: string) => Promise<void>): Promise<void> => {
       await mkdir(dirname(join(staging, name)), { recursive: true });
       await write(join(staging, name));
-      const file = await open(join(staging, name), "r+");
-      await file.datasync().finally(() => file.close());
+      await flush(join(staging, name));
     };
     const files = [
       // A link leaves the task whole, should the run stop here. Another file system needs a copy.

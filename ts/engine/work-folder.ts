@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
 import { ifMissing, systemCode } from "../errors.js";
 import type { Engine } from "./engine.js";
@@ -10,6 +10,12 @@ const RECORD_FILE = "task.json";
 
 export function removeFolder(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Waits until a file's bytes are on disk. */
+export async function flush(path: string): Promise<void> {
+  const file = await open(path, "r+");
+  await file.datasync().finally(() => file.close());
 }
 
 /** A power cut can leave any file empty or partial, and such a file counts as absent. */
@@ -26,6 +32,8 @@ async function readJson<T>(path: string): Promise<T | undefined> {
 export class WorkFolder {
   /** The committed tasks that this process knows of, by stage. */
   private readonly known = new Map<string, Map<number, TaskRecord>>();
+
+  private flushing = Promise.resolve();
 
   private constructor(
     readonly path: string,
@@ -113,6 +121,7 @@ export class WorkFolder {
         await removeFolder(folder);
       });
       if (!this.recordsOf(stage).has(index)) this.recordsOf(stage).set(index, record);
+      this.flushAhead(outputs.map((name) => join(this.taskPath(stage.name, index), "out", name)));
     } catch (error) {
       await removeFolder(folder);
       throw error;
@@ -121,8 +130,14 @@ export class WorkFolder {
 
   /** The plan goes last: should the run stop here, the next one knows the folder, and removes the rest. */
   async remove(): Promise<void> {
+    await this.flushing;
     await Promise.all(this.plan.stages.map(({ name }) => removeFolder(join(this.path, name))));
     await removeFolder(this.path);
+  }
+
+  /** Lets the disk write outputs while later tasks run. Publishing flushes them again, and hears any failure. */
+  private flushAhead(paths: string[]): void {
+    for (const path of paths) this.flushing = this.flushing.then(() => flush(path)).catch(() => {});
   }
 
   private async makeFolders(): Promise<void> {
