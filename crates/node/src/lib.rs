@@ -12,7 +12,7 @@ pub mod words;
 /// A panic reaches the caller as an error, so it must not also print behind the host program's back.
 #[napi_derive::module_init]
 fn quiet_panics() {
-    if std::env::var_os("RUST_BACKTRACE").is_none() {
+    if std::env::var_os("DUMPMILL_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
 }
