@@ -29,17 +29,17 @@ addBuild(program);
 addInfo(program);
 addText(program);
 addRepack(program);
-addEncode(program);
-addLookup(program);
-addHdt(program);
 addDatapack(program);
 addLink(program);
 addTerms(program);
-addWikiforia(program);
-addHdtMr(program);
+addHdt(program);
+addEncode(program);
+addLookup(program);
 addFetch(program);
 addPlan(program);
 addTask(program);
+addWikiforia(program);
+addHdtMr(program);
 
 /** Prints a failure, and gives its exit code. */
 function exitCodeOf(thrown: unknown): number {
