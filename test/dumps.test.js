@@ -211,3 +211,23 @@ test("the language comes from the header, unless --lang gives it", async (t) => 
   t.is((await collect(dump, { lang: "en" }))[0].text, "Rad.Kategorie:B");
   await t.throwsAsync(collect(dump, { lang: "klingon" }), { code: "USAGE" });
 });
+
+test("two dumps of the same pages are refused, and the parts of one are not", async (t) => {
+  const path = h.scratch(t);
+  const both = (...names) => info(names.map((name) => path(name, h.dumpXml([{ title: name, text: "a" }]))));
+  const part = "xwiki-20260801-pages-articles1.xml-p1p9.bz2";
+  const overlapping = [
+    "xwiki-20260901-pages-articles1.xml-p1p9.bz2",
+    "xwiki-20260801-pages-articles.xml.bz2",
+    "xwiki-20260801-pages-articles-multistream1.xml-p1p9.bz2",
+    "xwiki-2026-08-01-p1p9.xml.bz2",
+  ];
+  for (const other of overlapping)
+    await t.throwsAsync(both(part, other), { code: "USAGE", message: /same pages/ });
+  for (const other of [
+    "xwiki-20260801-pages-articles2.xml-p10p19.bz2",
+    "ywiki-20260901-pages-articles.xml.bz2",
+  ]) {
+    t.is((await both(part, other)).pages, 2);
+  }
+});

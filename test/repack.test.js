@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import test from "ava";
 import { build, info, repack, text } from "dumpmill";
 import * as h from "./helpers.js";
@@ -74,4 +75,17 @@ test("a flipped bit never changes the pages unnoticed", async (t) => {
       `byte ${byte}: ${outcome.slice(0, 99)}`,
     );
   }
+});
+
+test("a file of format 1 still opens, whole", async (t) => {
+  const stored = join(h.root, "test/fixtures/repacked-format-1.parquet");
+  const args = ["--namespaces", "all", "--redirects", "--fields", "wikitext"];
+  const records = h.parseLines((await h.dumpmill(["text", stored, ...args])).stdout);
+  t.is(records.length, 15);
+  t.like(records[11], {
+    id: 12,
+    url: "https://mills.example/wiki/Water_mill",
+    redirect: "Watermill",
+    wikitext: "#REDIRECT [[Watermill]]",
+  });
 });

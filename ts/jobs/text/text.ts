@@ -53,6 +53,7 @@ export type TextOptions = OptionsOf<typeof textOptions>;
 export async function text(dumps: Inputs, given?: TextOptions): Promise<TextReport> {
   const options = await resolveOptions(textOptions, given);
   const { output = "-", splitSize } = options;
+  checkName(output, options.format);
   const layout = layoutOf(output, splitSize);
   const format =
     options.format ?? FORMAT_BY_EXTENSION[layout.extension.split(".")[1]?.toLowerCase() ?? ""] ?? "jsonl";
@@ -71,6 +72,17 @@ export async function text(dumps: Inputs, given?: TextOptions): Promise<TextRepo
   if (await isStream(output)) return writeToStream(dumps, format, output, options);
   const destination = { path: output, isFolder: false, owns: ownedBy(layout) };
   return writeRecords({ name: "text", dumps, format, layout, output: destination }, options);
+}
+
+/** A name must not promise what the file will not hold. */
+function checkName(output: string, format: Format | undefined): void {
+  if (/[/\\]$/.test(output))
+    throw usageError("the output is a file, not a folder", `Name it, as in ${output}wiki.jsonl.`);
+  const [, codec] = /\.(bz2|xz|zip|7z)$/i.exec(output) ?? [];
+  if (codec) throw usageError(`.${codec} files are not written`, "End the name in .gz or .zst.");
+  const [, kind] = /\.(csv|tsv|html?)(?:\.gz|\.zstd?)?$/i.exec(output) ?? [];
+  if (kind && !format)
+    throw usageError(`there is no ${kind} format`, "End the name in .jsonl, .txt, .md, .xml or .parquet.");
 }
 
 /** A rename would replace a device or a named pipe, where the user means to write into it. */

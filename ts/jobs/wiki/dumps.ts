@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Inputs, Planner, Probe, Probed } from "../../engine/planner.js";
-import { DumpmillError } from "../../errors.js";
+import { DumpmillError, usageError } from "../../errors.js";
 
 /** What a dump says of its wiki. */
 export interface SiteInfo {
@@ -36,7 +36,28 @@ export function isDumpName(name: string): boolean {
 
 /** The dump files that `inputs` name, in the order in which they are read. */
 export async function findDumps(planner: Planner, inputs: Inputs): Promise<DumpFile[]> {
-  return orderParts(await planner.probe<DumpProbe>(await planner.list(inputs, isDumpName), "wiki.probe"));
+  const files = await planner.list(inputs, isDumpName);
+  refuseOverlap(files.map(({ path }) => basename(path)));
+  return orderParts(await planner.probe<DumpProbe>(files, "wiki.probe"));
+}
+
+/** Wikimedia offers the same pages by date, in several forms, and both whole and in parts. */
+function refuseOverlap(names: string[]): void {
+  const firstByWiki = new Map<string, { name: string; edition: string }>();
+  for (const name of names) {
+    const [, wiki, ...parts] =
+      /^(\w+)-(\d{4}-?\d\d-?\d\d|latest)-(?:(pages-[a-z-]+)(\d*)\.xml|p\d)/.exec(name) ?? [];
+    if (!wiki) continue;
+    const [date, form, partNumber] = parts;
+    const edition = `${date} ${form} ${partNumber ? "parts" : "whole"}`;
+    const first = firstByWiki.get(wiki) ?? { name, edition };
+    firstByWiki.set(wiki, first);
+    if (first.edition === edition) continue;
+    throw usageError(
+      `${first.name} and ${name} are two dumps of the same pages`,
+      "Give one of them, with all its parts.",
+    );
+  }
 }
 
 /** Titles, and the templates that they name, mean something only within one wiki. */
