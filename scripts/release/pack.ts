@@ -11,7 +11,6 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { crateLicences, npmLicence } from "./licences.js";
 
@@ -25,7 +24,8 @@ interface Manifest {
 const LICENCES = "THIRD-PARTY-LICENSES.txt";
 const NOTICES = ["LICENSE", "THIRD-PARTY-NOTICES.md", "crates/words/data/WORDNET-LICENSE.txt"];
 const destination = resolve(process.argv[2] ?? "release");
-const staging = mkdtempSync(join(tmpdir(), "dumpmill-release-"));
+// napi makes the platforms' manifests only inside the project.
+const staging = mkdtempSync(resolve("release-staging-"));
 
 const readManifest = (folder: string): Manifest =>
   JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) as Manifest;
