@@ -1,4 +1,5 @@
 """encode-duckdb.py INPUT_DIR OUTPUT_DIR: the ten tables of the cikm2016 preset, computed by DuckDB as Parquet."""
+
 import sys
 from pathlib import Path
 
@@ -10,7 +11,9 @@ db = duckdb.connect(config={"temp_directory": str(output / "temporary")})
 
 
 def csv(name, **columns):
-    return f"read_csv('{source / name}', header = false, auto_detect = false, quote = '', columns = {columns})"
+    return (
+        f"read_csv('{source / name}', header = false, auto_detect = false, quote = '', columns = {columns})"
+    )
 
 
 db.execute(f"""

@@ -28,17 +28,32 @@ def cluster_fault(reason: str, remedy: str) -> str:
 
 def run_task(launchers: list[list[str]], arguments: list[str]) -> None:
     host = socket.gethostname()
-    found = [words for words in launchers if shutil.which(words[0]) and all(map(os.path.exists, filter(os.path.isabs, words)))]
+    found = [
+        words
+        for words in launchers
+        if shutil.which(words[0]) and all(map(os.path.exists, filter(os.path.isabs, words)))
+    ]
     if not found:
         remedy = "Install it on every worker, or name it with --spark-conf spark.dumpmill.command=PATH."
         fail(cluster_fault(f"dumpmill is not installed on {host}", remedy))
     threads = ["--threads", str(TaskContext.get().cpus())]
-    ended = subprocess.run(found[0] + arguments + threads, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+    ended = subprocess.run(
+        found[0] + arguments + threads,
+        check=False,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
     if ended.returncode != 0 and ended.stdout.startswith("{"):
         fail(ended.stdout)
     if ended.returncode != 0:
         reason = f"a task ended with status {ended.returncode} on {host}: {ended.stderr[-2000:].strip()}"
-        fail(cluster_fault(reason, "If it was killed, give the workers more memory or the job a smaller --memory."))
+        fail(
+            cluster_fault(
+                reason, "If it was killed, give the workers more memory or the job a smaller --memory."
+            )
+        )
 
 
 def end_with(pid: int, context: SparkContext) -> None:
