@@ -52,7 +52,12 @@ test("threads, memory and task size change nothing", async (t) => {
   const path = h.scratch(t);
   const documents = randomDocuments(h.seeded(3), 2500, { words: 1e14, longest: 400 });
   const input = path("in.jsonl", jsonLines(documents));
-  const ways = [{}, { threads: 1, memory: "16MB" }, { threads: 5, taskSize: "300KB" }];
+  const ways = [
+    {},
+    { threads: 1, memory: "16MB" },
+    { threads: 5, taskSize: "300KB" },
+    { threads: 1, taskSize: "100KB" },
+  ];
   const results = [];
   for (const [index, way] of ways.entries()) {
     const report = await terms(input, { output: path(`out-${index}`), minTf: 2, ...way });

@@ -154,7 +154,7 @@ impl Blocks<'_> {
         let (text, omitted) =
             document.map_or(("", ""), |document| (document.text(), document.omitted_text()));
         if self.text.is_empty() {
-            self.text.reserve(512 << 10);
+            self.text.reserve(1 << 20);
         }
         varint::push(&mut self.text, (text.len() + 1 + omitted.len()) as u64);
         [text, "\n", omitted].iter().for_each(|part| self.text.extend_from_slice(part.as_bytes()));

@@ -3,9 +3,12 @@
 //! Comparing hashes spares a cache miss for each look-up, and most of the memory. They are the same on every
 //! machine, so tasks can exchange them.
 
-use std::hint::{black_box, select_unpredictable};
+use std::hint::select_unpredictable;
 
 use bytemuck::{Pod, Zeroable};
+use dumpmill_task::Result;
+use memmap2::MmapMut;
+use prefetch_index::prefetch_index;
 use xxhash_rust::xxh3::xxh3_64;
 
 #[inline]
@@ -26,7 +29,7 @@ const SLOTS: usize = 5;
 const OVERFLOWED: u32 = SLOTS as u32 + 1;
 
 /// One cache line.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 struct Bucket {
     keys: [u64; SLOTS],
@@ -38,14 +41,28 @@ struct Bucket {
 ///
 /// A general hash table reads two lines for each key, and branches on what it finds there, so that every
 /// miss stalls. Here a key has one line, which can be fetched ahead and is searched without branches.
-pub struct FingerprintMap(Vec<Bucket>);
+pub struct FingerprintMap(MmapMut);
 
 impl FingerprintMap {
     /// How many keys to [`FingerprintMap::fetch`] at a time, for their lines to stay in the nearest cache.
-    pub const BATCH: usize = 256;
+    const BATCH: usize = 256;
 
-    pub fn with_capacity(keys: usize) -> Self {
-        Self(bytemuck::zeroed_vec(Self::bytes_for(keys) / size_of::<Bucket>()))
+    pub fn with_capacity(keys: usize) -> Result<Self> {
+        let memory = MmapMut::map_anon(Self::bytes_for(keys))?;
+        // With small pages, finding a line's address takes longer than fetching it. This is only a hint.
+        #[cfg(target_os = "linux")]
+        memory.advise(memmap2::Advice::HugePage).ok();
+        Ok(Self(memory))
+    }
+
+    #[inline]
+    fn buckets(&self) -> &[Bucket] {
+        bytemuck::cast_slice(&self.0)
+    }
+
+    #[inline]
+    fn bucket_mut(&mut self, place: usize) -> &mut Bucket {
+        &mut bytemuck::cast_slice_mut(&mut self.0)[place]
     }
 
     /// The memory that so many keys take. Half of the slots stay empty, so that few buckets overflow.
@@ -55,18 +72,18 @@ impl FingerprintMap {
 
     #[inline]
     fn home(&self, key: u64) -> usize {
-        ((u128::from(key) * self.0.len() as u128) >> 64) as usize
+        ((u128::from(key) * self.buckets().len() as u128) >> 64) as usize
     }
 
     #[inline]
     fn after(&self, place: usize) -> usize {
-        if place + 1 == self.0.len() { 0 } else { place + 1 }
+        if place + 1 == self.buckets().len() { 0 } else { place + 1 }
     }
 
-    /// Reads the keys' lines in a loop so short that their cache misses overlap.
+    /// Asks for the keys' lines, so that their cache misses overlap.
     #[inline]
     pub fn fetch(&self, keys: impl Iterator<Item = u64>) {
-        black_box(keys.fold(0, |all, key| all | self.0[self.home(key)].count));
+        keys.for_each(|key| prefetch_index(self.buckets(), self.home(key)));
     }
 
     /// The key's value, or `absent`, which no key may have as its value.
@@ -74,7 +91,7 @@ impl FingerprintMap {
     pub fn get_or(&self, key: u64, absent: u32) -> u32 {
         let mut place = self.home(key);
         loop {
-            let bucket = &self.0[place];
+            let bucket = &self.buckets()[place];
             let slots = bucket.keys.iter().zip(bucket.values);
             let value =
                 slots.fold(absent, |found, (&own, value)| select_unpredictable(own == key, value, found));
@@ -91,7 +108,7 @@ impl FingerprintMap {
     pub fn get_or_insert(&mut self, key: u64, value: u32) -> &mut u32 {
         let mut place = self.home(key);
         let slot = loop {
-            let bucket = &mut self.0[place];
+            let bucket = self.bucket_mut(place);
             let count = SLOTS.min(bucket.count as usize);
             if let Some(slot) = bucket.keys.iter().position(|&own| own == key).filter(|&slot| slot < count) {
                 break slot;
@@ -103,7 +120,7 @@ impl FingerprintMap {
             }
             place = self.after(place);
         };
-        &mut self.0[place].values[slot]
+        &mut self.bucket_mut(place).values[slot]
     }
 
     /// Gives each slot's key the value that `merge` makes of its old one, or of 0, and the slot's.
@@ -118,7 +135,7 @@ impl FingerprintMap {
     }
 
     pub fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.0.iter().flat_map(|bucket| {
+        self.buckets().iter().flat_map(|bucket| {
             bucket
                 .keys
                 .into_iter()

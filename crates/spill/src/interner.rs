@@ -1,8 +1,8 @@
 use std::hash::BuildHasher;
-use std::hint::black_box;
 
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use crate::key_prefix;
@@ -66,12 +66,12 @@ impl Interner {
             }
             let first = ids.len();
             let by_hash = |hash| self.table.find(widen(hash), |&(_, other)| other == hash);
-            ids.extend(run.iter().map(|&(_, hash)| by_hash(hash).map_or(u32::MAX, |&(id, _)| id)));
+            let guess = |&(_, hash): &(&[u8], u32)| by_hash(hash).map_or(u32::MAX, |&(id, _)| id);
+            ids.extend(run.iter().map(guess).inspect(|&id| prefetch_index(&self.ends, id as usize)));
             let end_of = |id: u32| self.ends.get(id as usize).copied().unwrap_or(0);
             guesses.clear();
             guesses.extend(ids[first..].iter().map(|&id| end_of(id.wrapping_sub(1))..end_of(id)));
-            // Only for the bytes to be fetched.
-            black_box(guesses.iter().fold(0, |sum, guess| sum ^ self.bytes.get(guess.start).unwrap_or(&0)));
+            guesses.iter().for_each(|guess| prefetch_index(&self.bytes, guess.start));
             for ((id, &(string, hash)), guess) in ids[first..].iter_mut().zip(&run).zip(&guesses) {
                 if *id == u32::MAX || self.bytes[guess.clone()] != *string {
                     *id = self.intern_hashed(string, hash);

@@ -110,7 +110,7 @@ impl Batch for Encoded<'_> {
         }
         let start = self.bytes.len();
         if start == 0 {
-            self.bytes.reserve(512 << 10);
+            self.bytes.reserve(1 << 20);
         }
         format::encode(page, document, self.site, options, &mut self.bytes)?;
         self.lengths.push((self.bytes.len() - start) as u32);

@@ -136,7 +136,7 @@ impl Analyzer {
         let mut start = 0;
         for end in self.segmenter.segment_str(run) {
             let segment = std::mem::replace(&mut start, end)..end;
-            if !run[segment.clone()].chars().any(char::is_alphanumeric) {
+            if !run[segment.clone()].chars().any(|each| is_letter(each) || each.is_numeric()) {
                 continue;
             }
             match words.last_mut() {
@@ -185,7 +185,7 @@ impl Analyzer {
     fn judge(&self, lemma: &str) -> Fate {
         let Rules { min_length, keep_numbers, letters_only, .. } = self.rules;
         let length = if letters_only { lemma.encode_utf16().count() } else { lemma.chars().count() };
-        if !keep_numbers && !lemma.chars().any(char::is_alphabetic) {
+        if !keep_numbers && !lemma.chars().any(is_letter) {
             Fate::Number
         } else if letters_only && !lemma.chars().all(char::is_alphabetic) {
             Fate::NotLetters
@@ -197,6 +197,11 @@ impl Analyzer {
             Fate::Term
         }
     }
+}
+
+/// Beyond ASCII the standard test is slow, and unspaced scripts need it for every word of the text.
+fn is_letter(character: char) -> bool {
+    matches!(character, 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '\u{4E00}'..='\u{9FFF}') || character.is_alphabetic()
 }
 
 fn is_cjk(character: char) -> bool {

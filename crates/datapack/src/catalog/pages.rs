@@ -68,7 +68,7 @@ impl Pages {
         let mut pages = Self {
             entries: Vec::with_capacity(count),
             text: String::with_capacity(extracted.title_bytes),
-            by_title: FingerprintMap::with_capacity(extracted.titles()),
+            by_title: FingerprintMap::with_capacity(extracted.titles())?,
             listed: Vec::new(),
             samples: Vec::new(),
         };

@@ -37,7 +37,7 @@ pub fn count(task: &Task, options: &Options) -> Result<()> {
     let table_bytes = FingerprintMap::bytes_for(slots.len());
     let titles = task.shared("datapack.titles", move || {
         task.require_memory(table_bytes, "the wiki's titles")?;
-        let mut titles = FingerprintMap::with_capacity(slots.len());
+        let mut titles = FingerprintMap::with_capacity(slots.len())?;
         titles.merge(&slots, |_, new| new);
         Ok(titles)
     })?;

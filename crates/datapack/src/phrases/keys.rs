@@ -90,7 +90,7 @@ impl PhraseTable {
         let keys = ranges.iter().map(|range| Ok(open(range)?.len())).sum::<Result<usize>>()?;
         let bytes = FingerprintMap::bytes_for(keys);
         task.require_memory(bytes, "the set of aliases")?;
-        let (mut map, mut firsts, mut first) = (FingerprintMap::with_capacity(keys), Vec::new(), 0);
+        let (mut map, mut firsts, mut first) = (FingerprintMap::with_capacity(keys)?, Vec::new(), 0);
         for range in &ranges {
             task.check()?;
             let shift = |value| if Known(value).is_alias() { first << FLAG_BITS } else { 0 };

@@ -9,12 +9,13 @@ use hashbrown::HashMap;
 
 use super::keys::PhraseTable;
 use super::prints::{Print, Printer};
-use crate::fingerprint::FingerprintMap;
 use crate::links::LONGEST_ANCHOR;
 
 /// How many words are held at a time. A page may have millions.
 const WINDOW: usize = 4096;
-const BATCH: usize = FingerprintMap::BATCH;
+const BATCH: usize = 1024;
+/// How long before its turn a phrase is fetched from memory.
+const AHEAD: usize = 32;
 /// About how many distinct aliases a byte of text brings.
 const BYTES_PER_ALIAS: usize = 32;
 
@@ -53,13 +54,17 @@ impl<'a> Matcher<'a> {
         self.page += 1;
         asides.for_each(|phrase| self.count_exact(phrase));
         let mut printer = Printer::default();
-        for_each_word(text, |word| {
-            self.words.push(printer.word(text, word));
-            // No alias has more words than its anchor had bytes.
-            if self.words.len() == WINDOW + LONGEST_ANCHOR {
-                self.search(if task.check().is_ok() { WINDOW } else { 0 });
-            }
-        });
+        for_each_word(
+            text,
+            #[inline(always)]
+            |word| {
+                self.words.push(printer.word(text, word));
+                // No alias has more words than its anchor had bytes.
+                if self.words.len() == WINDOW + LONGEST_ANCHOR {
+                    self.search(if task.check().is_ok() { WINDOW } else { 0 });
+                }
+            },
+        );
         self.search(self.words.len());
         task.check()
     }
@@ -88,9 +93,10 @@ impl<'a> Matcher<'a> {
     /// Looks up the `open` walks, and adds a word to each that may go on. Gives how many do.
     fn step(&mut self, open: usize) -> usize {
         let table = self.table;
-        table.fetch(self.walks[..open].iter().map(|walk| walk.phrase.bare));
+        table.fetch(self.walks[..open.min(AHEAD)].iter().map(|walk| walk.phrase.bare));
         let (mut hits, mut hit_count, mut going_on) = ([0; BATCH], 0, 0);
         for index in 0..open {
+            table.fetch(self.walks[..open].get(index + AHEAD).map(|later| later.phrase.bare).into_iter());
             let walk = self.walks[index];
             let known = table.get(walk.phrase.bare);
             // Each is written, and kept by counting it, since a branch here would be a toss of a coin.

@@ -43,7 +43,7 @@ pub struct Printer {
 }
 
 impl Printer {
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self, text: &str, word: Word) -> Print {
         let (length, joined) = (word.end - word.start, u64::from(word.is_joined));
         let mark = |hash: u64| hash & !JOINED | joined;

@@ -103,10 +103,9 @@ impl<'a> Builder<'a> {
         let (shape, out) = (&self.shapes[number], &mut tables[number]);
         let is_in_array =
             |column: &Column| column.field.is_some_and(|field| source.fields[field].array.is_some());
-        let value = |column: &Column, element: usize| {
-            column
-                .field
-                .map_or(Value::Null, |field| record.get(field, if is_in_array(column) { element } else { 0 }))
+        let value = |column: &Column, element: usize| match column.field {
+            Some(field) => record.get(field, if is_in_array(column) { element } else { 0 }),
+            None => Value::Null,
         };
         let in_field = |column: &Column, Flaw(mut flaw): Flaw| {
             let name = column.field.map_or(&column.name, |field| &source.fields[field].name);

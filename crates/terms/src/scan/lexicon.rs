@@ -7,9 +7,11 @@ use dumpmill_spill::Interner;
 use dumpmill_words::Fate;
 use hashbrown::hash_table::Entry as Slot;
 use hashbrown::{DefaultHashBuilder, HashTable};
+use prefetch_index::prefetch_index;
 
-/// How many runs are looked up together.
-pub(super) const GROUP: usize = 64;
+/// How many runs are looked up together. A byte can number them.
+pub(super) const GROUP: usize = 256;
+const RECENT_WORDS: usize = 1 << 17;
 const KEY_BYTES: usize = 16;
 /// No UTF-8 holds the byte 0xFF.
 const LONG: u8 = 0xFF;
@@ -33,7 +35,7 @@ pub(crate) mod role {
 }
 
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(16))]
+#[repr(C, align(64))]
 pub(super) struct Entry {
     key: Key,
     /// As a written word: its count in this document, its other spellings, and its fate once analysed.
@@ -48,11 +50,15 @@ pub(super) struct Entry {
     pub in_document: u32,
     pub tf: u32,
     pub df: u32,
+    /// The documents in which it falls short of `min_tf`.
+    pub below_min_tf: u32,
 }
 
 pub(super) struct Lexicon {
     pub entries: Vec<Entry>,
     short: HashTable<u32>,
+    /// By its hash, the whole-run word that was last found in `short`. One read of it stands for a search.
+    recent: Box<[u32; RECENT_WORDS]>,
     hasher: DefaultHashBuilder,
     long: Interner,
     long_ids: Vec<u32>,
@@ -79,32 +85,48 @@ fn key_of(bytes: &[u8], length: usize) -> u128 {
 impl Lexicon {
     pub fn new() -> Self {
         let (short, hasher, long, long_ids) = Default::default();
-        let mut lexicon = Self { entries: Vec::new(), short, hasher, long, long_ids };
+        let mut lexicon =
+            Self { entries: Vec::new(), short, recent: bytemuck::zeroed_box(), hasher, long, long_ids };
         lexicon.intern(b"", 0);
         lexicon
     }
 
-    /// Looks up to [`GROUP`] runs of `text` at once. It gives their ids, and a bit for each that is sure to be
-    /// right and one known word. The others need [`Lexicon::intern`].
+    /// For up to [`GROUP`] runs of `text`, the id of each that is one known word. The others get [`NOTHING`],
+    /// and need [`Lexicon::intern`].
     ///
-    /// A look-up waits for memory three times. In short loops with nothing to mispredict, the waits overlap.
+    /// Each step is taken for all the runs, and asks for the memory that the next will read.
     #[inline]
-    pub fn find_words(&self, text: &[u8], runs: &[[u32; 2]]) -> ([u32; GROUP], u64) {
+    pub fn find_words(&mut self, text: &[u8], runs: &[[u32; 2]]) -> [u32; GROUP] {
+        let Self { entries, short, recent, hasher, .. } = self;
         let (mut keys, mut hashes, mut ids) = ([0; GROUP], [0; GROUP], [NOTHING; GROUP]);
-        let mut known = 0;
         for ((key, hash), &[start, end]) in keys.iter_mut().zip(&mut hashes).zip(runs) {
             *key = key_of(&text[start as usize..], ((end - start) as usize).min(KEY_BYTES + 1));
-            *hash = self.hasher.hash_one(*key);
+            *hash = hasher.hash_one(*key);
+            prefetch_index(&**recent, *hash as usize % RECENT_WORDS);
         }
         for (id, &hash) in ids.iter_mut().zip(&hashes[..runs.len()]) {
-            *id = self.short.find(hash, |_| true).copied().unwrap_or(NOTHING);
+            *id = recent[hash as usize % RECENT_WORDS];
+            prefetch_index(&*entries, *id as usize);
         }
-        for (&id, &key) in ids.iter().zip(&keys[..runs.len()]).rev() {
-            let entry = &self.entries[id as usize];
-            let is_known = (u128::from_le_bytes(entry.key) == key) & (entry.roles & role::WHOLE_RUN != 0);
-            known = known << 1 | u64::from(is_known);
+        let is_same = |id: u32, run: usize| u128::from_le_bytes(entries[id as usize].key) == keys[run];
+        let (mut missed, mut misses) = ([0u8; GROUP], 0);
+        for (run, &id) in ids[..runs.len()].iter().enumerate() {
+            missed[misses % GROUP] = run as u8;
+            misses += usize::from(!is_same(id, run));
         }
-        (ids, known)
+        let missed = missed[..misses].iter().map(|&run| usize::from(run));
+        for run in missed.clone() {
+            ids[run] = short.find(hashes[run], |_| true).copied().unwrap_or(NOTHING);
+            prefetch_index(&*entries, ids[run] as usize);
+        }
+        for run in missed {
+            if is_same(ids[run], run) && entries[ids[run] as usize].roles & role::WHOLE_RUN != 0 {
+                recent[hashes[run] as usize % RECENT_WORDS] = ids[run];
+            } else {
+                ids[run] = NOTHING;
+            }
+        }
+        ids
     }
 
     /// The id of a run that is too long for [`Lexicon::find_words`], if it is one known word.
@@ -167,6 +189,7 @@ impl Lexicon {
     pub fn heap_size(&self) -> usize {
         size_of_val(&self.entries[..])
             + self.short.allocation_size()
+            + size_of_val(&*self.recent)
             + self.long.heap_size()
             + size_of_val(&self.long_ids[..])
     }

@@ -29,7 +29,9 @@ use self::tally::Tally;
 use crate::{TermsOptions, settings};
 
 /// Each worker's allowance pays for a table of this size.
-const LEAST_SEGMENT_BYTES: usize = 2 << 20;
+const LEAST_SEGMENT_BYTES: usize = 3 << 20;
+/// A larger table is not worth keeping for the next task: most of it is words that will not come again.
+const MOST_SPARE_BYTES: usize = 48 << 20;
 
 /// What later stages need to know of a scanning task.
 #[derive(Default, Serialize, Deserialize)]
@@ -75,6 +77,8 @@ pub(crate) struct Counting<'a> {
     options: &'a TermsOptions,
     /// The segments that no batch is using. There are only as many in all as batches have run at once.
     idle: Serial<Vec<Segment>>,
+    /// Those of finished tasks. A word costs far less to count than to analyse, so they are used again.
+    spare: Arc<Serial<Vec<Segment>>>,
     segments_begun: AtomicUsize,
     segments_open: AtomicUsize,
     /// How many documents have been offered under a limit.
@@ -96,7 +100,8 @@ impl<'a> Counting<'a> {
         let state =
             Serial::new(State { rows, listing, counted: Counted::default(), tally: Tally::default() });
         let (idle, segments_begun, segments_open, offered, language) = Default::default();
-        Ok(Self { task, options, idle, segments_begun, segments_open, offered, language, state })
+        let spare = task.shared("terms.spare", || Ok(Serial::default()))?;
+        Ok(Self { task, options, idle, spare, segments_begun, segments_open, offered, language, state })
     }
 
     /// An empty batch of documents, which are in `language` unless the options say otherwise.
@@ -111,7 +116,15 @@ impl<'a> Counting<'a> {
     }
 
     pub fn finish(self) -> Result<Counted> {
-        self.idle.into_inner().into_par_iter().try_for_each(|segment| segment.write(self.task))?;
+        let most_spare_bytes = self.segment_budget().min(MOST_SPARE_BYTES);
+        self.idle.into_inner().into_par_iter().try_for_each(|segment| -> Result<()> {
+            segment.write(self.task)?;
+            if !segment.is_full(most_spare_bytes) && self.spare.get().len() < rayon::current_num_threads() {
+                let segment = segment.recycle();
+                self.spare.get().push(segment);
+            }
+            Ok(())
+        })?;
         let State { rows, listing, mut counted, tally } = self.state.into_inner();
         rows.finish()?;
         listing.finish()?;
@@ -123,17 +136,23 @@ impl<'a> Counting<'a> {
     fn take_segment(&self, language: &str) -> Result<Segment> {
         let analyzer = settings::analyzer(self.task, self.options, language)?;
         self.language.get_or_init(|| (language.to_owned(), analyzer.method_name().to_owned()));
-        let mut idle = self.idle.get();
-        if let Some(index) = idle.iter().rposition(|segment| Arc::ptr_eq(&segment.analyzer, &analyzer)) {
-            return Ok(idle.remove(index));
+        let take_from = |segments: &Serial<Vec<Segment>>| {
+            let mut segments = segments.get();
+            let index = segments.iter().rposition(|segment| Arc::ptr_eq(&segment.analyzer, &analyzer))?;
+            Some(segments.remove(index))
+        };
+        if let Some(segment) = take_from(&self.idle) {
+            return Ok(segment);
         }
         self.segments_open.fetch_add(1, Relaxed);
-        Ok(Segment::new(self.segments_begun.fetch_add(1, Relaxed), analyzer))
+        let mut segment = take_from(&self.spare).unwrap_or_else(|| Segment::new(analyzer.clone()));
+        segment.number = self.segments_begun.fetch_add(1, Relaxed);
+        Ok(segment)
     }
 
     /// A table that grows stands in memory three times over for a moment, and other products need room too.
     fn segment_budget(&self) -> usize {
-        (self.task.memory() / 4 / self.segments_open.load(Relaxed)).max(LEAST_SEGMENT_BYTES)
+        (self.task.memory() / 4 / self.segments_open.load(Relaxed).max(1)).max(LEAST_SEGMENT_BYTES)
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use dumpmill_spill::{RunWriter, varint};
 use dumpmill_task::{Result, Task};
 use dumpmill_words::{Analysis, Analyzer, Fate, RunFinder};
+use prefetch_index::prefetch_index;
 
 use super::lexicon::{GROUP, Lexicon, NOTHING, role};
 use super::rows::RowWriter;
@@ -21,6 +22,8 @@ const MAX_BYTES: usize = 256 << 20;
 const MAX_TOKENS: u64 = 1 << 31;
 /// What one document's words may add to a table without asking the budget.
 const DOCUMENT_ALLOWANCE: usize = 16 << 20;
+/// How long before their turn a word's other spellings are fetched from memory.
+const WORDS_AHEAD: usize = 24;
 
 /// What a segment says of one string.
 pub(crate) struct Seen {
@@ -40,14 +43,6 @@ impl Seen {
 
 pub(crate) fn segment_file(number: usize) -> String {
     format!("terms.segment-{number}")
-}
-
-fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(lowest)
-    })
 }
 
 /// A list that takes an id only when asked to, with no branch for the processor to guess.
@@ -76,8 +71,6 @@ pub(super) struct Segment {
     pub number: usize,
     pub analyzer: Arc<Analyzer>,
     lexicon: Lexicon,
-    /// For each lemma, the documents in which it falls short of `min_tf`.
-    below_min_tf: Vec<u32>,
     documents: u32,
     tokens: u64,
     /// The distinct written words and lemmas of this document.
@@ -89,26 +82,23 @@ pub(super) struct Segment {
 }
 
 impl Segment {
-    pub fn new(number: usize, analyzer: Arc<Analyzer>) -> Self {
-        let (below_min_tf, written, lemmas, runs, words, analysis) = Default::default();
+    pub fn new(analyzer: Arc<Analyzer>) -> Self {
+        let (number, documents, tokens, written, lemmas, runs, words, analysis) = Default::default();
         let lexicon = Lexicon::new();
-        Self {
-            number,
-            analyzer,
-            lexicon,
-            below_min_tf,
-            documents: 0,
-            tokens: 0,
-            written,
-            lemmas,
-            runs,
-            words,
-            analysis,
-        }
+        Self { number, analyzer, lexicon, documents, tokens, written, lemmas, runs, words, analysis }
     }
 
     pub fn is_full(&self, budget: usize) -> bool {
         self.lexicon.heap_size() > budget.min(MAX_BYTES) || self.tokens > MAX_TOKENS
+    }
+
+    /// Forgets the counts, and keeps what is known of each word.
+    pub fn recycle(mut self) -> Self {
+        for entry in &mut self.lexicon.entries {
+            entry.roles &= !(role::WORD | role::CONTENT_WORD);
+            (entry.last_document, entry.tf, entry.df, entry.below_min_tf) = (0, 0, 0, 0);
+        }
+        Self { documents: 0, tokens: 0, ..self }
     }
 
     /// Counts a document's words. [`Segment::end_document`] must follow.
@@ -119,10 +109,12 @@ impl Segment {
             let space = text.bytes().skip(STRETCH_BYTES).position(|byte| byte <= b' ');
             let length = space.map_or(text.len(), |offset| STRETCH_BYTES + offset);
             for group in runs.find(&text[..length], self.analyzer.joins_hyphens()).chunks(GROUP) {
-                let (ids, known) = self.lexicon.find_words(text.as_bytes(), group);
-                set_bits(known).for_each(|index| self.count(ids[index]));
-                for &[start, end] in set_bits(!known).map_while(|index| group.get(index)) {
-                    self.read_run(text, start as usize..end as usize);
+                for (&id, &[start, end]) in self.lexicon.find_words(text.as_bytes(), group).iter().zip(group)
+                {
+                    match id {
+                        NOTHING => self.read_run(text, start as usize..end as usize),
+                        _ => self.count(id),
+                    }
                 }
             }
             text = &text[length..];
@@ -206,7 +198,10 @@ impl Segment {
         let (mut words, mut content_words) = (0, 0);
         // So that it never looks new.
         entries[NOTHING as usize].in_document = 1;
-        for &id in written {
+        for (index, &id) in written.iter().enumerate() {
+            if let Some(later) = written.get(index + WORDS_AHEAD).map(|&later| &entries[later as usize]) {
+                [later.folded, later.lemma].into_iter().for_each(|id| prefetch_index(&*entries, id as usize));
+            }
             let word = &mut entries[id as usize];
             let (count, folded, lemma) = (take(&mut word.count), word.folded, word.lemma);
             let fate = word.fate.unwrap_or(Fate::StopWord);
@@ -236,10 +231,7 @@ impl Segment {
                 distinct_terms += 1;
                 rows.push(id, count);
             }
-            if count < options.min_tf {
-                self.below_min_tf.resize(entries.len(), 0);
-                self.below_min_tf[id as usize] += 1;
-            }
+            lemma.below_min_tf += u32::from(count < options.min_tf);
         }
         rows.end_row();
         tally.add_document([words, content_words, lemmas.len() as u64, distinct_terms]);
@@ -247,7 +239,7 @@ impl Segment {
     }
 
     /// Writes each string that was seen, for the task of the next stage whose share it is in.
-    pub fn write(self, task: &Task) -> Result<()> {
+    pub fn write(&self, task: &Task) -> Result<()> {
         let shares = task.stage_size(stage::TOTAL) as u64;
         let mut writer = RunWriter::new(task.create(&segment_file(self.number))?);
         let mut value = Vec::new();
@@ -256,8 +248,7 @@ impl Segment {
                 continue;
             }
             value.clear();
-            let below_min_tf = self.below_min_tf.get(id).copied().unwrap_or(0);
-            for number in [entry.roles.into(), id as u32, entry.tf, entry.df, below_min_tf] {
+            for number in [entry.roles.into(), id as u32, entry.tf, entry.df, entry.below_min_tf] {
                 varint::push(&mut value, number.into());
             }
             let (string, hash) = self.lexicon.string(entry);

@@ -9,7 +9,7 @@ use std::io::Write;
 
 use dumpmill_mediawiki::Page;
 use dumpmill_site::Site;
-use dumpmill_task::Result;
+use dumpmill_task::{Error, Result};
 use dumpmill_wikitext::Document;
 
 use crate::options::{Format, TextOptions};
@@ -45,10 +45,8 @@ pub(crate) fn encode(
 ) -> Result<()> {
     let text = document.map_or("", Document::text);
     match options.format {
-        Format::Jsonl | Format::Parquet => {
-            serde_json::to_writer(&mut *out, &Record::new(page, document, site, options))?
-        }
-        Format::Repack => serde_json::to_writer(&mut *out, page)?,
+        Format::Jsonl | Format::Parquet => write_json(&Record::new(page, document, site, options), out)?,
+        Format::Repack => write_json(page, out)?,
         Format::Xml => xml::write_page(&Record::new(page, document, site, options), out)?,
         Format::Plain => write_titled(&page.title, "\n", text, out)?,
         Format::Markdown => write_titled(&markdown_heading(&page.title), "\n\n", text, out)?,
@@ -58,6 +56,11 @@ pub(crate) fn encode(
     }
     out.push(b'\n');
     Ok(())
+}
+
+/// Most of a record is one long string, which this library escapes many bytes at a time.
+fn write_json(record: &impl serde::Serialize, out: &mut Vec<u8>) -> Result<()> {
+    sonic_rs::to_writer(out, record).map_err(Error::internal)
 }
 
 fn write_titled(title: &str, gap: &str, text: &str, out: &mut Vec<u8>) -> std::io::Result<()> {
