@@ -1,7 +1,10 @@
 // Node takes longer to load a hundred small modules than dumpmill takes to read a small dump, so the
 // TypeScript ships as a few bundles. Of the packages inside them only the parts in use come along.
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { build, type BuildOptions } from "esbuild";
+import { BYTECODE_FILE, compile } from "../ts/cli/compiled.js";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: Record<string, string> };
 
@@ -27,6 +30,14 @@ await build({
   entryPoints: ["ts/cli/main.ts"],
   outfile: "dist/cli.cjs",
   format: "cjs",
+  supported: { "dynamic-import": false },
   define: { "import.meta.url": "bundleUrl" },
   banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
 });
+await build({ ...common, entryPoints: ["ts/cli/launch.ts"], outfile: "dist/launch.cjs", format: "cjs" });
+
+// Every function is compiled now. The flag goes back first, since V8 refuses bytecode saved under other flags.
+setFlagsFromString("--no-lazy");
+const script = compile(readFileSync("dist/cli.cjs", "utf8"), resolve("dist/cli.cjs"));
+setFlagsFromString("--lazy");
+writeFileSync(`dist/${BYTECODE_FILE}`, script.createCachedData());
