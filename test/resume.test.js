@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, truncateSync, utimesSync, writeF
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import test from "ava";
-import { plan, task, text } from "dumpmill";
+import { build, plan, task, text } from "dumpmill";
 import * as h from "./helpers.js";
 import { prepare, SAMPLE_JOBS } from "./sample-jobs.js";
 
@@ -121,6 +121,20 @@ test("a task that a power cut damaged is run again", async (t) => {
     h.readLines(path("out.jsonl")).map(({ id }) => id),
     [2, 21, 40],
   );
+});
+
+test("a damaged task costs the stages that awaited it, and no others", async (t) => {
+  const path = h.scratch(t);
+  const run = () => build(h.exampleWiki, { output: path("out") });
+  const { workFolder, stages } = await plan(run);
+  for (const { name, pending } of stages) for (const index of pending) await task(workFolder, name, index);
+  truncateSync(join(workFolder, "datapack-graph/0/usage"), 1);
+  t.deepEqual(
+    (await run()).stages.filter(({ tasks, resumedTasks }) => resumedTasks < tasks).map(({ name }) => name),
+    ["graph", "prune", "tables", "format", "join"].map((name) => `datapack-${name}`),
+  );
+  await build(h.exampleWiki, { output: path("whole") });
+  t.deepEqual(h.digests(path("out")), h.digests(path("whole")));
 });
 
 test("threads and memory may change, and nothing else", async (t) => {

@@ -154,6 +154,20 @@ test("a closed pipe ends quietly", async (t) => {
   t.like(await run, { code: 0, stderr: "" });
 });
 
+test("a program that wraps its standard output may keep the chunks", async (t) => {
+  const dump = h.scratch(t)("in.xml", large);
+  const program = `import { text } from "dumpmill";
+    const chunks = [];
+    process.stdout.write = (chunk, done) => (chunks.push(chunk), done());
+    await text(process.argv[1]);
+    delete process.stdout.write;
+    process.stdout.write(Buffer.concat(chunks));`;
+  const { stdout } = await h.execute(process.execPath, ["--input-type=module", "-e", program, dump], {
+    cwd: h.root,
+  });
+  t.true(stdout === (await h.dumpmill(["text", dump])).stdout);
+});
+
 test("--limit stops the reading", async (t) => {
   const run = h.cli(["text", "-", "--limit", 2], { input: null });
   run.child.stdin.write(large.slice(0, -50));

@@ -7,8 +7,10 @@ import { packagePath } from "./package.js";
 export interface NativeEngine {
   run(spec: string): Promise<string>;
   stream(spec: string): void;
-  next(): Promise<Buffer | string>;
+  next(): Promise<number | string>;
+  take(into: Uint8Array): void;
   readonly bytesRead: number;
+  endStage(stage: string): void;
   cancel(): void;
   close(): void;
 }
@@ -53,6 +55,7 @@ export interface Binding {
   HdtReader: new (path: string) => NativeHdtReader;
   parseRdfTerm(text: string): string;
   Linker: new (folder: string) => NativeLinker;
+  releaseFreedMemory(): void;
   lemmatize(word: string): string;
   stopWords(lang: string): string[];
   tryLock(path: string): { release(): void } | null;

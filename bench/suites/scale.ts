@@ -10,7 +10,9 @@ import { triplesInput } from "../rdf-inputs.js";
 import { tenTimes } from "../wiki-inputs.js";
 
 const BUDGET_MB = 512;
-const CAP_MB = BUDGET_MB + 150;
+const RESIDENT_MB = BUDGET_MB + 150;
+/** The kernel's limit also counts what is reserved and never touched, such as most of each thread's stack. */
+const CAP_MB = 1024;
 const CLUSTER_CORES = 20 * 16;
 
 const jobs: Record<string, string[]> = {
@@ -48,7 +50,7 @@ async function measure(label: string, args: string[]): Promise<ReturnType<typeof
 }
 
 const cores = availableParallelism();
-const speedUps: [string, number][] = [];
+const results: { label: string; speedUp: number; memory: number }[] = [];
 console.log(
   `\nWith --memory ${BUDGET_MB}MB, under a hard cap of ${CAP_MB} MB. The last three columns are estimates.\n`,
 );
@@ -72,8 +74,9 @@ for (const [label, args] of Object.entries(jobs)) {
     ...estimates,
   ];
   console.log(`| ${cells.join(" | ")} |`);
-  speedUps.push([label, speedUp(16)]);
+  results.push({ label, speedUp: speedUp(16), memory });
 }
 console.log();
-for (const [label, speedUp] of speedUps)
+judge("the highest peak", Math.max(...results.map(({ memory }) => memory)), " MB", { atMost: RESIDENT_MB });
+for (const { label, speedUp } of results)
   judge(`${label}: estimated speed-up on 16 cores`, speedUp, "×", { atLeast: 12 });

@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { OWNS_PROCESS } from "../columnar/table.js";
 import { usageError } from "../errors.js";
 import { encode, encodeConfig, type EncodeOptions, type EncodeReport } from "../index.js";
 import { encodeOptions } from "../jobs/encode/encode.js";
@@ -24,7 +23,6 @@ export function addEncode(program: Command): void {
         if (printConfig) return print(`${JSON.stringify(await encodeConfig(options), null, 2)}\n`);
         if (inputs.length === 0)
           throw usageError("the input folder is missing", "Add --help to see the options.");
-        (await import("node:worker_threads")).setEnvironmentData(OWNS_PROCESS, true);
         const report = await callJob(options, (all) => encode(inputs, all));
         printSummary(report, options, describe(report));
       },

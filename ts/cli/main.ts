@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { systemCode, toDumpmillError } from "../errors.js";
+import { claimProcess } from "../host.js";
 import { version } from "../package.js";
 import { addBuild } from "./build.js";
 import { addDatapack } from "./datapack.js";
@@ -51,6 +52,7 @@ function exitCodeOf(thrown: unknown): number {
   return error.code === "USAGE" ? 2 : 1;
 }
 
+claimProcess();
 // Each write hears of its own failure. Unheard, the event would end the process with a stack trace.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 void program

@@ -1,13 +1,13 @@
 // h5wasm's own classes copy every batch, and cut long strings. Its lower layer takes our bytes as they are.
 import { setFlagsFromString } from "node:v8";
-import { getEnvironmentData } from "node:worker_threads";
 import type { File } from "h5wasm/node";
 import { DumpmillError } from "../errors.js";
-import { type ColumnType, OWNS_PROCESS } from "./table.js";
+import { ownsProcess } from "../host.js";
+import type { ColumnType } from "./table.js";
 
 // V8 would spend longer on checking and optimising the library than it takes to write 100 MB. Its flags
 // hold for the whole process, and set any earlier they would cost Node its own cached code.
-if (getEnvironmentData(OWNS_PROCESS)) {
+if (ownsProcess()) {
   setFlagsFromString("--wasm-lazy-validation");
   setFlagsFromString("--wasm-tiering-budget=200000000");
 }

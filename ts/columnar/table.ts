@@ -5,9 +5,6 @@ export type ColumnType = "bool" | "int32" | "int64" | "float32" | "float64" | "s
 /** The column that is a table's index. A table without one is indexed by row. */
 export const INDEX = "index";
 
-/** The key of threads' environment data by which the CLI allows a writer to tune V8. */
-export const OWNS_PROCESS = "dumpmill.ownsProcess";
-
 /** A table to write. Its values stay in Rust, and reach a writer a batch at a time. */
 export interface Table {
   /** Which of its origin's tables it is. */

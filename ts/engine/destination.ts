@@ -134,6 +134,7 @@ export class Destination {
       ),
     ];
     while (files.length > 0) await Promise.all(files.splice(0, 32).map((stage) => stage()));
+    await work.flushed();
 
     await writeFile(join(work.path, PUBLISHING), "");
     if (this.spec.isFolder && !(await stat(this.path).catch(ifMissing))) return rename(staging, this.path);

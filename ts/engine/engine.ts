@@ -1,20 +1,16 @@
-import { availableParallelism, totalmem } from "node:os";
+import { availableParallelism } from "node:os";
 import { DumpmillError, rethrow, throwIfAborted } from "../errors.js";
 import { native, type NativeEngine } from "../native.js";
 import type { ReadOptions } from "../options/common.js";
+import { defaultBudget, watchMemory } from "./memory.js";
 import type { Outcome, TaskSpec } from "./plan.js";
 
 /** A worker's decoder tables and the blocks that are in flight for it. */
-const WORKER_BYTES = 16 << 20;
+const WORKER_BYTES = 24 << 20;
 /** Workers that the allowance above the budget pays for. */
 const FREE_WORKERS = 2;
 /** How long a cancelled task may take to stop. One that waits on a silent pipe never does. */
 const CANCEL_GRACE_MS = 2000;
-
-/** Half of what the machine or its container has. */
-export function defaultBudget(): number {
-  return Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2);
-}
 
 /** The thread pool and memory budget of one run. Close it when the run ends. */
 export class Engine {
@@ -25,6 +21,7 @@ export class Engine {
   private readonly pool: NativeEngine;
   private readonly signal?: AbortSignal;
   private readonly giveUp = new Set<() => void>();
+  private readonly stopWatching: () => void;
   private graceTimer?: NodeJS.Timeout;
 
   constructor({ threads, memory, signal }: Pick<ReadOptions, "threads" | "memory" | "signal">) {
@@ -34,6 +31,7 @@ export class Engine {
     this.threads = Math.max(1, Math.min(threads ?? availableParallelism(), affordable));
     this.stageMemory = this.budget - Math.max(0, this.threads - FREE_WORKERS) * WORKER_BYTES;
     this.pool = new (native().Engine)(this.threads);
+    this.stopWatching = watchMemory(this.budget);
     this.signal = signal;
     signal?.addEventListener("abort", this.cancel);
   }
@@ -52,14 +50,25 @@ export class Engine {
     return (await this.run({ kind, params, skipErrors })).result as Answer;
   }
 
-  /** Runs a task that has no folder, and yields what it sends. An engine streams one task at a time. */
+  /**
+   * Runs a task that has no folder, and yields what it sends. An engine streams one task at a time. The next
+   * batch overwrites the last: fresh buffers would pile up faster than the collector frees them.
+   */
   async *stream(spec: TaskSpec): AsyncGenerator<Buffer, Outcome> {
     this.pool.stream(this.encode(spec));
-    for (;;) {
+    for (let room = Buffer.alloc(0); ;) {
       const next = await this.settle(() => this.pool.next());
       if (typeof next === "string") return JSON.parse(next) as Outcome;
-      yield next;
+      if (next > room.length) room = Buffer.allocUnsafeSlow(next + Math.min(next, 1 << 20));
+      const batch = room.subarray(0, next);
+      this.pool.take(batch);
+      yield batch;
     }
+  }
+
+  /** Frees what the stage's tasks shared. */
+  endStage(name: string): void {
+    this.pool.endStage(name);
   }
 
   /** Makes every task fail with `ABORTED`. */
@@ -71,6 +80,7 @@ export class Engine {
   close(): void {
     this.signal?.removeEventListener("abort", this.cancel);
     clearTimeout(this.graceTimer);
+    this.stopWatching();
     this.pool.close();
   }
 

@@ -23,8 +23,8 @@ export interface Split {
 }
 
 /**
- * Numbered tasks that may run in any order, once all earlier stages are committed. Nothing in a stage may
- * depend on the threads, the memory or the executor: a run resumes under others.
+ * Numbered tasks that may run in any order, once the stages that they await are committed. Nothing in a stage
+ * may depend on the threads, the memory or the executor: a run resumes under others.
  */
 export interface Stage {
   /** Unique in its plan, and the name of its folder. */
@@ -37,6 +37,8 @@ export interface Stage {
   tasks: number | Split[][];
   /** The least memory that a task needs. Fewer run at a time when they would not fit. */
   taskMemory?: number;
+  /** The earlier stages that it awaits, if not just the one before. It may also read what those await. */
+  after?: string[];
 }
 
 /** All that a task needs to run, on any machine that sees the work folder. */
@@ -48,6 +50,11 @@ export interface Plan {
   onError: "stop" | "skip";
   inputs: InputFile[];
   stages: Stage[];
+}
+
+export function awaitedBy({ stages }: Plan, stage: Stage): Stage[] {
+  const earlier = stages.slice(0, stages.indexOf(stage));
+  return stage.after ? earlier.filter(({ name }) => stage.after?.includes(name)) : earlier.slice(-1);
 }
 
 export function taskCount(stage: Stage): number {

@@ -19,8 +19,8 @@ export type Probed<P extends Probe = Probe> = InputFile & Partial<P>;
 
 /** About a second's work for one core. */
 const LEAST_TASK_BYTES = { plain: 32 << 20, compressed: 8 << 20 };
-/** Tasks grow with the input, to keep their number near this, up to eight times the least. */
-const TASKS_WANTED = 256;
+/** Each task has costs of its own. So past this many, tasks grow as fast as their number, up to eightfold. */
+const LEAST_SIZED_TASKS = 4;
 
 const naturalOrder = (name: string): string => name.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
 const isOursOrHidden = (name: string): boolean => /^\.|\.dumpmill-(?:work|lock|partial)$/.test(name);
@@ -97,7 +97,8 @@ export class Planner {
     let room = 0;
     for (const file of files) {
       const least = file.codec === "plain" ? LEAST_TASK_BYTES.plain : LEAST_TASK_BYTES.compressed;
-      const taskBytes = this.options.taskSize ?? Math.min(8 * least, Math.max(least, total / TASKS_WANTED));
+      const growth = Math.min(8, Math.max(1, Math.sqrt(total / least / LEAST_SIZED_TASKS)));
+      const taskBytes = this.options.taskSize ?? least * growth;
       const ranges = file.splittable ? Math.max(1, Math.ceil((file.bytes ?? 0) / taskBytes)) : 1;
       for (const split of cutEvenly(file, ranges)) {
         const share = (split.bytes ?? Infinity) / taskBytes;

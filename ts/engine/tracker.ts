@@ -20,27 +20,38 @@ export interface Gauge {
   bytesRead?(): number;
 }
 
-/** Times the stages of a run, and reports its progress. */
+/** Times the stages of a run, and reports the progress of the first that is running. */
 export class Tracker {
-  readonly reports: StageReport[] = [];
+  private readonly costs = new Map<Stage, StageReport>();
+  private readonly running = new Set<Stage>();
 
   constructor(
     private readonly stages: Stage[],
     private readonly onProgress: ((progress: Progress) => void) | undefined,
   ) {}
 
+  get reports(): StageReport[] {
+    return this.stages.flatMap((stage) => this.costs.get(stage) ?? []);
+  }
+
   /** Begins a stage. Call the function returned when it ends, however it ends. */
   begin(stage: Stage, gauge: Gauge): () => void {
     const started = performance.now();
     const tasks = taskCount(stage);
     const resumedTasks = tasks - gauge.pending().length;
+    const cost = this.costs.get(stage) ?? { name: stage.name, tasks, resumedTasks, seconds: 0 };
+    this.costs.set(stage, cost);
+    this.running.add(stage);
     const measure = meter(stage, gauge);
     const place = {
       stage: stage.name,
       stageNumber: this.stages.indexOf(stage) + 1,
       stages: this.stages.length,
     };
-    const report = (): void => this.onProgress?.({ ...place, ...measure() });
+    const report = (): void => {
+      if (this.stages.find((each) => this.running.has(each)) === stage)
+        this.onProgress?.({ ...place, ...measure() });
+    };
     report();
     let thrown: { error: unknown } | undefined;
     const tick = (): void => {
@@ -54,9 +65,10 @@ export class Tracker {
     const timer = this.onProgress && setInterval(tick, REPORT_EVERY_MS).unref();
     return () => {
       clearInterval(timer);
-      this.reports.push({ name: stage.name, tasks, resumedTasks, seconds: secondsSince(started) });
+      cost.seconds = secondsSince(started - 1000 * cost.seconds);
+      tick();
+      this.running.delete(stage);
       if (thrown) throw thrown.error;
-      report();
     };
   }
 }

@@ -1,12 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { mkdir, open, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { ifMissing, systemCode } from "../errors.js";
 import type { Engine } from "./engine.js";
-import { type Outcome, type Plan, type Stage, taskCount, type TaskRecord } from "./plan.js";
+import { awaitedBy, type Outcome, type Plan, type Stage, taskCount, type TaskRecord } from "./plan.js";
 
 const PLAN_FILE = "plan.json";
 const RECORD_FILE = "task.json";
+const FLUSH_EVERY_MS = 100;
 
 export function removeFolder(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 3 });
@@ -16,6 +18,22 @@ export function removeFolder(path: string): Promise<void> {
 export async function flush(path: string): Promise<void> {
   const file = await open(path, "r+");
   await file.datasync().finally(() => file.close());
+}
+
+/** Has the disk write the files in `folder` as they grow, so that little is left to wait for at the end. */
+async function flushDuring<T>(work: Promise<T>, folder: string): Promise<T> {
+  const ended = work.then(
+    () => true,
+    () => true,
+  );
+  try {
+    while (!(await Promise.race([ended, delay(FLUSH_EVERY_MS, false, { ref: false })]))) {
+      for (const name of await listFiles(folder)) await flush(join(folder, name));
+    }
+  } finally {
+    await ended;
+  }
+  return work;
 }
 
 /** A power cut can leave any file empty or partial, and such a file counts as absent. */
@@ -106,7 +124,7 @@ export class WorkFolder {
       // A task can outlive its run on a cluster. If a later run has cleared its folder, this file is gone
       // and the commit fails.
       await writeFile(join(folder, RECORD_FILE), "");
-      const outcome = await work(folder);
+      const outcome = await flushDuring(work(folder), join(folder, "out"));
       const [checksum, outputs] = await Promise.all([
         engine.ask<number>("engine.checksum", folder),
         listFiles(join(folder, "out")),
@@ -128,16 +146,22 @@ export class WorkFolder {
     }
   }
 
+  /** Waits for the flushes under way. The system tells of a failed write only once, and these may have heard it. */
+  flushed(): Promise<void> {
+    return this.flushing;
+  }
+
   /** The plan goes last: should the run stop here, the next one knows the folder, and removes the rest. */
   async remove(): Promise<void> {
-    await this.flushing;
+    await this.flushing.catch(() => {});
     await Promise.all(this.plan.stages.map(({ name }) => removeFolder(join(this.path, name))));
     await removeFolder(this.path);
   }
 
-  /** Lets the disk write outputs while later tasks run. Publishing flushes them again, and hears any failure. */
+  /** Lets the disk write outputs while later tasks run. */
   private flushAhead(paths: string[]): void {
-    for (const path of paths) this.flushing = this.flushing.then(() => flush(path)).catch(() => {});
+    for (const path of paths) this.flushing = this.flushing.then(() => flush(path));
+    this.flushing.catch(() => {});
   }
 
   private async makeFolders(): Promise<void> {
@@ -151,10 +175,11 @@ export class WorkFolder {
     await removeFolder(abandoned);
     await rename(this.attempts, abandoned).catch(ifMissing);
     await removeFolder(abandoned);
-    let earlierAreWhole = true;
+    const whole = new Set<Stage>();
     for (const stage of this.plan.stages) {
-      // A task that runs again may lay out its files differently, which outdates all later stages.
-      if (earlierAreWhole) await this.refresh(stage);
+      // A task that runs again may lay out its files differently, which outdates all that awaited it.
+      const isCurrent = awaitedBy(this.plan, stage).every((awaited) => whole.has(awaited));
+      if (isCurrent) await this.refresh(stage);
       const records = this.recordsOf(stage);
       const verify = async ([index, { checksum }]: [number, TaskRecord]): Promise<void> => {
         if ((await engine.ask("engine.checksum", this.taskPath(stage.name, index))) !== checksum)
@@ -163,7 +188,7 @@ export class WorkFolder {
       await Promise.all([...records].map(verify));
       const pending = this.pending(stage);
       await Promise.all(pending.map((index) => removeFolder(this.taskPath(stage.name, index))));
-      earlierAreWhole &&= pending.length === 0;
+      if (isCurrent && pending.length === 0) whole.add(stage);
     }
   }
 

@@ -1,12 +1,12 @@
 import { type Outcome, splitsOf, type Stage, taskCount, type TaskSpec } from "../engine/plan.js";
 import type { TaskContext } from "./executor.js";
 
-/** Runs and commits one task, beside `concurrency - 1` others. Every executor comes down to this. */
+/** Runs and commits one of `concurrency` tasks that share `stageMemory`. Every executor comes down to this. */
 export function runTask(
   context: TaskContext,
   stage: Stage,
   index: number,
-  concurrency: number,
+  { stageMemory, concurrency }: { stageMemory: number; concurrency: number },
 ): Promise<void> {
   const { work, engine, scriptTasks } = context;
   return work.attempt(stage, index, engine, async (folder): Promise<Outcome> => {
@@ -19,8 +19,8 @@ export function runTask(
       splits: splitsOf(stage, index),
       work: work.path,
       folder,
-      memory: Math.floor(engine.stageMemory / concurrency),
-      stageMemory: engine.stageMemory,
+      memory: Math.floor(stageMemory / concurrency),
+      stageMemory,
       skipErrors: work.plan.onError === "skip",
     };
     const script = await scriptTasks[stage.kind]?.();

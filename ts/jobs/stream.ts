@@ -3,6 +3,7 @@ import { type Outcome, splitsOf, type Stage } from "../engine/plan.js";
 import { Planner } from "../engine/planner.js";
 import { Tracker } from "../engine/tracker.js";
 import { rethrow } from "../errors.js";
+import { ownsProcess } from "../host.js";
 import type { ReadOptions } from "../options/common.js";
 import { type RunReport, runReport } from "../report/report.js";
 import { refusePlanning } from "./planning.js";
@@ -73,6 +74,15 @@ export async function drain<T, Result>(
       await batches.throw(error);
     }
   }
+}
+
+/** Writes a job's batches to a stream, and returns its report. */
+export function writeBatches<Result>(
+  batches: AsyncGenerator<Buffer, Result>,
+  stream: NodeJS.WritableStream,
+): Promise<Result> {
+  // A host program may have wrapped its standard output, and keep what it is given.
+  return drain(batches, (batch) => writeTo(stream, ownsProcess() ? batch : Buffer.from(batch)));
 }
 
 /** Writes to a stream, and resolves once the bytes have been taken. */

@@ -1,7 +1,8 @@
 import { stat } from "node:fs/promises";
 import { availableParallelism, hostname } from "node:os";
 import { resolve } from "node:path";
-import { defaultBudget, Engine } from "../engine/engine.js";
+import { Engine } from "../engine/engine.js";
+import { defaultBudget } from "../engine/memory.js";
 import { splitsOf, type Stage, taskCount } from "../engine/plan.js";
 import { WorkFolder } from "../engine/work-folder.js";
 import { DumpmillError, ifMissing, rethrow, usageError } from "../errors.js";
@@ -32,7 +33,10 @@ export async function task(
     const stage = await findReadyStage(work, stageName, index);
     if (!work.pending(stage).includes(index)) return;
     await checkInputs(work, stage, index);
-    await runTask({ work, engine, scriptTasks, signal }, stage, index, 1);
+    await runTask({ work, engine, scriptTasks, signal }, stage, index, {
+      stageMemory: engine.stageMemory,
+      concurrency: 1,
+    });
   } catch (error) {
     rethrow(error);
   } finally {

@@ -12,8 +12,9 @@
 //! | `aliases` | aliases | each alias with its candidates |
 //! | `phrases` | pages | how often each alias occurs in the text |
 //! | `prune` | aliases | the aliases that are kept, and the entities that they use |
+//! | `tables` | files | the linker's index, the Parquet tables and the RDF |
 //! | `format` | aliases, entities | pieces of the text files |
-//! | `files` | files | the output |
+//! | `join` | | the text files |
 
 mod aliases;
 mod catalog;
@@ -44,8 +45,9 @@ pub fn run(task: &Task, function: &str) -> Result<Outcome> {
         "aliases" => task.finish(aliases::gather(task, &options)?),
         "phrases" => task.finish(phrases::count(task)?),
         "prune" => task.finish(aliases::prune(task, &options)?),
+        "tables" => task.finish(output::write_tables(task, &options)?),
         "format" => task.finish(output::write_pieces(task, &options)?),
-        "files" => task.finish(output::write_files(task, &options)?),
+        "join" => task.finish(output::join_pieces(task, &options)?),
         _ => Err(Error::internal(format_args!("the datapack has no stage {function}"))),
     }
 }

@@ -16,8 +16,8 @@ pub const GRAPH: &str = "datapack-graph";
 pub const ALIASES: &str = "datapack-aliases";
 pub const PHRASES: &str = "datapack-phrases";
 pub const PRUNE: &str = "datapack-prune";
+pub const TABLES: &str = "datapack-tables";
 pub const FORMAT: &str = "datapack-format";
-pub const FILES: &str = "datapack-files";
 
 /// What every stage after the scan is told.
 #[derive(Deserialize)]

@@ -1,10 +1,10 @@
 //! Runs tasks off the event loop.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use dumpmill_task::{Control, Delivery, Error, Outcome, Result, Task};
 use napi::Env;
-use napi::bindgen_prelude::{BufferSlice, Either, Object};
+use napi::bindgen_prelude::{Either, Object, Uint8ArraySlice};
 use napi_derive::napi;
 
 use crate::error::to_js;
@@ -17,6 +17,8 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct Engine {
     pool: Option<rayon::ThreadPool>,
     control: Arc<Control>,
+    /// The batch that [`Engine::next`] has announced.
+    batch: Arc<Mutex<Vec<u8>>>,
 }
 
 #[napi]
@@ -30,7 +32,7 @@ impl Engine {
             .thread_name(|index| format!("dumpmill-{index}"))
             .build()
             .map_err(|error| to_js(Error::internal(error)))?;
-        Ok(Self { pool: Some(pool), control: Arc::default() })
+        Ok(Self { pool: Some(pool), control: Arc::default(), batch: Arc::default() })
     }
 
     /// Runs a task, and resolves with its outcome.
@@ -54,15 +56,17 @@ impl Engine {
         Ok(())
     }
 
-    /// Resolves with the streaming task's next bytes or, after the last, its outcome.
+    /// Resolves with the length of the streaming task's next batch or, after the last, its outcome.
     #[napi]
     pub fn next<'env>(&self, env: &'env Env) -> napi::Result<Object<'env>> {
         let (deferred, promise) = env.create_deferred()?;
+        let batch = self.batch.clone();
         self.control.stream.receive(move |delivery| {
-            deferred.resolve(move |env| match delivery {
-                // A copy is the collector's own, so it knows when to collect.
+            deferred.resolve(move |_| match delivery {
                 Delivery::Batch(bytes) => {
-                    Ok(Either::A(BufferSlice::copy_from(&env, bytes)?.into_buffer(&env)?))
+                    let length = bytes.len() as f64;
+                    *batch.lock().unwrap_or_else(PoisonError::into_inner) = bytes;
+                    Ok(Either::A(length))
                 }
                 Delivery::End(outcome) => outcome_to_js(outcome).map(Either::B),
             });
@@ -70,10 +74,24 @@ impl Engine {
         Ok(promise)
     }
 
+    /// Moves that batch to `into`, which must have its length.
+    #[napi(catch_unwind)]
+    pub fn take(&self, mut into: Uint8ArraySlice<'_>) {
+        let bytes = std::mem::take(&mut *self.batch.lock().unwrap_or_else(PoisonError::into_inner));
+        // SAFETY: no JavaScript runs on this thread meanwhile, and the buffer is shared with no other.
+        unsafe { into.as_mut() }.copy_from_slice(&bytes);
+    }
+
     /// Input bytes read so far, as they are stored.
     #[napi(getter)]
     pub fn bytes_read(&self) -> f64 {
         self.control.bytes_read() as f64
+    }
+
+    /// Frees what the stage's tasks shared.
+    #[napi]
+    pub fn end_stage(&self, stage: String) {
+        self.control.end_stage(&stage);
     }
 
     /// Makes every task stop at its next check.

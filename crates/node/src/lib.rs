@@ -6,6 +6,7 @@ mod error;
 pub mod hdt;
 pub mod linker;
 pub mod lock;
+pub mod memory;
 pub mod wikitext;
 pub mod words;
 
@@ -16,6 +17,3 @@ fn quiet_panics() {
         std::panic::set_hook(Box::new(|_| {}));
     }
 }
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

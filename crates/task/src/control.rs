@@ -15,7 +15,7 @@ pub struct Control {
     pub(crate) cancelled: AtomicBool,
     pub(crate) bytes_read: AtomicU64,
     pub(crate) running_tasks: AtomicUsize,
-    shared: Mutex<(String, HashMap<&'static str, SharedSlot>)>,
+    shared: Mutex<HashMap<String, HashMap<&'static str, SharedSlot>>>,
 }
 
 impl Control {
@@ -30,16 +30,13 @@ impl Control {
         self.bytes_read.load(Relaxed)
     }
 
-    /// Frees what the tasks of the stage before shared.
-    pub(crate) fn enter_stage(&self, stage: &str) {
-        let mut shared = lock(&self.shared);
-        if shared.0 != stage {
-            *shared = (stage.to_owned(), HashMap::new());
-        }
+    /// Frees what the stage's tasks shared.
+    pub fn end_stage(&self, stage: &str) {
+        lock(&self.shared).remove(stage);
     }
 
-    pub(crate) fn shared_slot(&self, key: &'static str) -> SharedSlot {
-        lock(&self.shared).1.entry(key).or_default().clone()
+    pub(crate) fn shared_slot(&self, stage: &str, key: &'static str) -> SharedSlot {
+        lock(&self.shared).entry(stage.to_owned()).or_default().entry(key).or_default().clone()
     }
 }
 

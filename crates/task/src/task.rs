@@ -65,9 +65,6 @@ pub struct Task {
 impl Task {
     /// Begins a task of the run that `control` stands for.
     pub fn new(spec: Spec, control: Arc<Control>) -> Self {
-        if !spec.stage.is_empty() {
-            control.enter_stage(&spec.stage);
-        }
         control.running_tasks.fetch_add(1, Relaxed);
         Self { spec, control, outcome: Mutex::default() }
     }
@@ -127,7 +124,7 @@ impl Task {
         key: &'static str,
         build: impl FnOnce() -> Result<T>,
     ) -> Result<Arc<T>> {
-        let slot = self.control.shared_slot(key);
+        let slot = self.control.shared_slot(&self.spec.stage, key);
         let mut slot = lock(&slot);
         let state = match &*slot {
             Some(state) => state.clone(),

@@ -20,8 +20,8 @@ const FILES = [
   ...["entities", "aliases", "candidates", "redirects", "links"].map((table) => `${table}.parquet`),
 ];
 
-/** The writers in `write_files` of crates/datapack. */
-const FILE_WRITERS = 7;
+/** The writers in `write_tables` of crates/datapack. */
+const TABLE_WRITERS = 6;
 /** One merge reads this many files at once. */
 const MOST_PAGE_TASKS = 128;
 const MOST_ALIAS_RANGES = 64;
@@ -52,12 +52,13 @@ export function datapackProduct(options: PackOptions, folder: string): Product<D
         maxCandidates,
         export: options.export,
       };
-      const stage = (name: StageName, tasks: Stage["tasks"]): Stage => ({
+      const stage = (name: StageName, tasks: Stage["tasks"], after?: StageName[]): Stage => ({
         name: stageName(name),
         kind: `datapack.${name}`,
         params,
         tasks,
         taskMemory: TASK_MEMORY,
+        after: after?.map(stageName),
       });
 
       const props = await sourceFile(planner, options.pageProps);
@@ -66,20 +67,18 @@ export function datapackProduct(options: PackOptions, folder: string): Product<D
         ...props.map((file) => stage("props", [[whole(file)]])),
         ...(queries.length > 0 ? [stage("queries", queries)] : []),
       ];
-      const pageTasks = Math.min(MOST_PAGE_TASKS, Math.ceil((scanTasks.length + queries.length) / 2));
-      const ranges = Math.min(
-        MOST_ALIAS_RANGES,
-        Math.max(pageTasks, scanTasks.length, rangesBySize(scanTasks)),
-      );
+      const pageTasks = Math.min(MOST_PAGE_TASKS, Math.max(scanTasks.length, queries.length));
+      const ranges = Math.min(MOST_ALIAS_RANGES, Math.max(pageTasks, rangesBySize(scanTasks)));
       const stages = [
         stage("catalog", 1),
         stage("links", pageTasks),
         stage("graph", 1),
-        stage("aliases", ranges),
+        stage("aliases", ranges, ["links"]),
         stage("phrases", pageTasks),
-        stage("prune", ranges),
-        stage("format", ranges),
-        stage("files", ranges > 1 ? FILE_WRITERS : 1),
+        stage("prune", ranges, ["graph", "phrases"]),
+        stage("tables", ranges > 1 ? TABLE_WRITERS : 1),
+        stage("format", ranges, ["prune"]),
+        stage("join", 1),
       ];
       return { scan: { keepAll }, before, stages };
     },

@@ -8,8 +8,9 @@ export const STAGES = [
   "aliases",
   "phrases",
   "prune",
+  "tables",
   "format",
-  "files",
+  "join",
 ] as const;
 
 export type StageName = (typeof STAGES)[number];

@@ -9,7 +9,7 @@ import { checkOptions, type OptionsOf, type Resolved } from "../../options/check
 import { resolveOptions } from "../../options/parse.js";
 import type { RunReport } from "../../report/report.js";
 import { runJob } from "../run.js";
-import { drain, streamJob, writeTo } from "../stream.js";
+import { drain, streamJob, writeBatches } from "../stream.js";
 import type { HdtInfo } from "./open.js";
 import { parsePattern } from "./pattern.js";
 import { stage } from "./stages.js";
@@ -97,7 +97,7 @@ async function writeMatches(
     stage("search", 1, { ...params, file: await planner.sideFile(file), name: outputName });
   if (output === undefined || output === "-") {
     const batches = streamJob({ name, plan, summarize: ({ result }) => result as Found }, options);
-    return drain(batches, (batch) => writeTo(process.stdout, batch));
+    return writeBatches(batches, process.stdout);
   }
   return runJob(
     {

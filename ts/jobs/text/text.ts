@@ -8,7 +8,7 @@ import { flag, path } from "../../options/flag.js";
 import type { OptionsOf, Resolved } from "../../options/check.js";
 import { resolveOptions } from "../../options/parse.js";
 import { size } from "../../options/size.js";
-import { drain, writeTo } from "../stream.js";
+import { writeBatches } from "../stream.js";
 import { parserOptions } from "../wiki/options.js";
 import { layoutOf, ownedBy, type TextReport, writeRecords } from "./files.js";
 import { limitOption, markdownOption, recordOptions } from "./options.js";
@@ -107,9 +107,7 @@ async function writeToStream(
   if (needsFile) throw usageError(`${needsFile[0]} needs a regular file to write`, "Name one with -o.");
   const file = output === "-" || output === "/dev/stdout" ? undefined : createWriteStream(output);
   try {
-    return await drain(streamRecords(dumps, format, "codePoints", options), (batch) =>
-      writeTo(file ?? process.stdout, batch),
-    );
+    return await writeBatches(streamRecords(dumps, format, "codePoints", options), file ?? process.stdout);
   } finally {
     file?.end();
   }

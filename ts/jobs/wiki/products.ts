@@ -46,7 +46,7 @@ export function runProducts<Summary extends object>(
           const { scan, stages, before = [] } = await product.plan({ planner, dumps, scanTasks });
           scans[product.name] = scan;
           earlier.push(...before);
-          later.push(...stages);
+          later.push(...stages.map((stage, index) => (index === 0 ? { ...stage, after: [SCAN] } : stage)));
         }
         return [...earlier, ...(await scanStages(planner, dumps, options, scans, scanTasks)), ...later];
       },

@@ -19,7 +19,7 @@ use pack::Pack;
 pub use redirects::write_redirects;
 
 use crate::aliases::{ALIASES_FILE, Alias, for_each_alias};
-use crate::plan::{Export, FILES, FORMAT, Options, PRUNE, files_of};
+use crate::plan::{Export, FORMAT, Options, PRUNE, TABLES, files_of};
 use crate::store::read_blocks;
 
 /// Appends an alias's lines to a file's piece.
@@ -64,24 +64,24 @@ pub fn write_pieces(task: &Task, options: &Options) -> Result<()> {
     fel::write_by_entity(task, &pack)
 }
 
-/// Writes the task's share of the output files.
-pub fn write_files(task: &Task, options: &Options) -> Result<()> {
+/// Writes the task's share of the files that are not made in pieces.
+pub fn write_tables(task: &Task, options: &Options) -> Result<()> {
     // The slowest come first.
-    let writers: [Writer; 7] = [
+    let writers: [Writer; 6] = [
         index::write,
         ntriples::write,
         tables::write_links,
-        join_pieces,
         tables::write_aliases,
         tables::write_candidates,
         tables::write_entities,
     ];
     let pack = Pack::open(task)?;
-    let mut own = writers.into_iter().skip(task.index()).step_by(task.stage_size(FILES));
+    let mut own = writers.into_iter().skip(task.index()).step_by(task.stage_size(TABLES));
     own.try_for_each(|write| write(task, options, &pack))
 }
 
-fn join_pieces(task: &Task, options: &Options, _pack: &Pack) -> Result<()> {
+/// Makes each text file of its pieces.
+pub fn join_pieces(task: &Task, options: &Options) -> Result<()> {
     for name in
         alias_files(options).into_iter().map(|(name, _)| name).chain([fel::IDS_FILE, fel::BY_ENTITY_FILE])
     {
