@@ -14,7 +14,7 @@
 //! | `prune` | aliases | the aliases that are kept, and the entities that they use |
 //! | `tables` | files | the linker's index, the Parquet tables and the RDF |
 //! | `format` | aliases, entities | pieces of the text files |
-//! | `join` | | the text files |
+//! | `join` | files | the text files |
 
 mod aliases;
 mod catalog;

@@ -18,6 +18,7 @@ pub const PHRASES: &str = "datapack-phrases";
 pub const PRUNE: &str = "datapack-prune";
 pub const TABLES: &str = "datapack-tables";
 pub const FORMAT: &str = "datapack-format";
+pub const JOIN: &str = "datapack-join";
 
 /// What every stage after the scan is told.
 #[derive(Deserialize)]

@@ -46,16 +46,25 @@ impl Builder {
     }
 
     fn add(&mut self, batch: &Batch) {
-        let (mut last, mut numbers) = ([&[][..]; 3], [0; 3]);
+        // A term often stands again where it stood in the triple before, and then needs no look-up.
+        let (mut last, mut fresh, mut changes) = ([&[][..]; 3], Vec::new(), Vec::new());
         for triple in batch.triples() {
-            for (place, term) in triple.into_iter().enumerate().filter(|&(place, term)| term != last[place]) {
-                numbers[place] = self.terms.intern(term);
+            let changed: [bool; 3] = std::array::from_fn(|place| triple[place] != last[place]);
+            fresh.extend((0..3).filter(|&place| changed[place]).map(|place| triple[place]));
+            changes.push(changed);
+            last = triple;
+        }
+        let mut ids = Vec::with_capacity(fresh.len());
+        self.terms.intern_all(fresh, &mut ids);
+        let (mut ids, mut numbers) = (ids.into_iter(), [0; 3]);
+        for changed in changes {
+            for (place, id) in (0..3).filter(|&place| changed[place]).zip(&mut ids) {
+                numbers[place] = id;
                 match self.roles.get_mut(numbers[place] as usize) {
                     Some(roles) => *roles |= ROLE_BITS[place],
                     None => self.roles.push(ROLE_BITS[place]),
                 }
             }
-            last = triple;
             self.triples.push(numbers);
         }
     }
@@ -70,7 +79,8 @@ impl Builder {
         let mut run = SortedRun::create(task, number, self.terms.heap_size())?;
         let order = self.terms.sorted_ids();
         let mut ranks = vec![0; order.len()];
-        for (id, rank) in order.into_iter().zip(0u32..) {
+        for (&id, rank) in order.iter().zip(0u32..) {
+            self.terms.fetch_ahead(|ahead| order.get(rank as usize + ahead).copied());
             ranks[id as usize] = rank;
             record[0] = self.roles[id as usize];
             run.push(self.terms.get(id), &record)?;

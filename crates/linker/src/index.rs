@@ -93,6 +93,12 @@ impl Index {
         title.and_then(|(title, _)| std::str::from_utf8(title).ok()).ok_or_else(|| self.damaged())
     }
 
+    /// Asks memory for a title that will soon be wanted.
+    #[inline]
+    pub(crate) fn fetch_title(&self, candidate: &Candidate) {
+        prefetch_index::prefetch_index(&self.bytes, candidate.title as usize);
+    }
+
     /// A string, and all that follows it.
     #[inline]
     fn string_at(&self, offset: usize) -> Option<(&[u8], &[u8])> {

@@ -53,6 +53,7 @@ impl<'a> Search<'a> {
                 self.spans.iter().zip(0..).filter_map(|(span, number)| Some((span.entry.best()?, number)));
             let Some((best, number)) = heads.min_by(|a, b| b.0.score.total_cmp(&a.0.score)) else { break };
             self.spans[number].entry.candidates.split_off_first();
+            self.index.fetch_title(&best);
             self.chosen.push((best, number));
         }
         Ok(())

@@ -1,4 +1,5 @@
 use dumpmill_task::{Result, Task};
+use prefetch_index::prefetch_index;
 
 use crate::merge::merge_scratch;
 use crate::scratch::Scratch;
@@ -6,6 +7,7 @@ use crate::{Interner, Merged, varint};
 
 /// What sorting takes for each key.
 const SORT_BYTES_PER_KEY: usize = 20;
+const SUMS_AHEAD: usize = 12;
 
 /// Sums `N` numbers for each key.
 pub struct Counter<'a, const N: usize> {
@@ -25,11 +27,32 @@ impl<'a, const N: usize> Counter<'a, N> {
     /// Adds to a key's sums.
     #[inline]
     pub fn add(&mut self, key: &[u8], amounts: [u64; N]) -> Result<()> {
-        if let Some(sums) = self.sums.get_mut(self.keys.intern(key) as usize) {
-            add_to(sums, amounts);
-            return Ok(());
+        let id = self.keys.intern(key);
+        self.add_to_id(id, amounts);
+        self.keep_to_budget()
+    }
+
+    /// [`Counter::add`] for some thousands of keys at once, so that their cache misses overlap.
+    pub fn add_all<'k>(&mut self, uses: impl Iterator<Item = (&'k [u8], [u64; N])> + Clone) -> Result<()> {
+        let mut ids = Vec::new();
+        self.keys.intern_all(uses.clone().map(|(key, _)| key), &mut ids);
+        for (place, (&id, (_, amounts))) in ids.iter().zip(uses).enumerate() {
+            fetch_sums(&self.sums, &ids[place..]);
+            self.add_to_id(id, amounts);
         }
-        self.sums.push(amounts);
+        self.keep_to_budget()
+    }
+
+    #[inline]
+    fn add_to_id(&mut self, id: u32, amounts: [u64; N]) {
+        match self.sums.get_mut(id as usize) {
+            Some(sums) => add_to(sums, amounts),
+            None => self.sums.push(amounts),
+        }
+    }
+
+    #[inline]
+    fn keep_to_budget(&mut self) -> Result<()> {
         let held = self.keys.heap_size() + self.sums.len() * (size_of::<[u64; N]>() + SORT_BYTES_PER_KEY);
         // A buffer that grows stands in memory twice for a moment.
         if held > self.budget * 2 / 3 { self.spill() } else { Ok(()) }
@@ -56,13 +79,15 @@ impl<'a, const N: usize> Counter<'a, N> {
 
     fn spill(&mut self) -> Result<()> {
         let (keys, sums) = (std::mem::take(&mut self.keys), std::mem::take(&mut self.sums));
-        let mut value = Vec::new();
+        let (order, mut value) = (keys.sorted_ids().into_iter(), Vec::new());
+        let mut totals = Totals(Source::Held { keys, sums, order });
         self.runs.push(Scratch::write(self.task, |writer| {
-            keys.sorted_ids().into_iter().try_for_each(|id| {
+            while let Some((key, sums)) = totals.next_total()? {
                 value.clear();
-                sums[id as usize].iter().for_each(|&sum| varint::push(&mut value, sum));
-                writer.push(0, keys.get(id), &value)
-            })
+                sums.into_iter().for_each(|sum| varint::push(&mut value, sum));
+                writer.push(0, key, &value)?;
+            }
+            Ok(())
         })?);
         Ok(())
     }
@@ -71,6 +96,13 @@ impl<'a, const N: usize> Counter<'a, N> {
 #[inline]
 fn add_to<const N: usize>(sums: &mut [u64; N], amounts: [u64; N]) {
     sums.iter_mut().zip(amounts).for_each(|(sum, amount)| *sum += amount);
+}
+
+#[inline]
+fn fetch_sums<const N: usize>(sums: &[[u64; N]], coming_ids: &[u32]) {
+    if let Some(&id) = coming_ids.get(SUMS_AHEAD) {
+        prefetch_index(sums, id as usize);
+    }
 }
 
 enum Source<const N: usize> {
@@ -91,6 +123,8 @@ impl<const N: usize> Totals<N> {
     pub fn next_total(&mut self) -> Result<Option<(&[u8], [u64; N])>> {
         match &mut self.0 {
             Source::Held { keys, sums, order } => {
+                keys.fetch_ahead(|ahead| order.as_slice().get(ahead).copied());
+                fetch_sums(sums, order.as_slice());
                 Ok(order.next().map(|id| (keys.get(id), sums[id as usize])))
             }
             Source::Merged { merged, key, next_key, next_sums } => {

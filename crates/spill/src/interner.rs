@@ -13,6 +13,7 @@ const PARALLEL_STRINGS: usize = 1 << 19;
 /// Bounds the stack, whatever the strings share.
 const MAX_SORT_LEVELS: usize = 32;
 const RUN_STRINGS: usize = 128;
+const STRINGS_AHEAD: usize = 12;
 
 /// Numbers byte strings from 0 in the order of their first appearance, and stores each once.
 #[derive(Default)]
@@ -111,6 +112,19 @@ impl Interner {
         stored(&self.bytes, &self.ends, id)
     }
 
+    /// Asks memory for strings that will soon be wanted. `later` gives the id so many places on, if any.
+    #[inline]
+    pub fn fetch_ahead(&self, later: impl Fn(usize) -> Option<u32>) {
+        // Where a string is has to arrive before the string can be asked for.
+        if let Some(id) = later(2 * STRINGS_AHEAD) {
+            prefetch_index(&self.ends, (id as usize).saturating_sub(1));
+        }
+        if let Some(id) = later(STRINGS_AHEAD) {
+            let string = self.get(id);
+            [0, string.len().min(64)].into_iter().for_each(|place| prefetch_index(string, place));
+        }
+    }
+
     /// How many strings there are.
     pub fn len(&self) -> usize {
         self.ends.len()
@@ -144,8 +158,9 @@ impl Interner {
         if keyed.len() <= FEW_STRINGS || level == MAX_SORT_LEVELS {
             return keyed.sort_unstable_by_key(|&(_, id)| self.get(id));
         }
-        for (key, id) in keyed.iter_mut() {
-            *key = key_prefix(self.get(*id).get(depth..).unwrap_or_default());
+        for place in 0..keyed.len() {
+            self.fetch_ahead(|ahead| keyed.get(place + ahead).map(|&(_, id)| id));
+            keyed[place].0 = key_prefix(self.get(keyed[place].1).get(depth..).unwrap_or_default());
         }
         let sort_group = |group: &mut [(u64, u32)]| self.sort_from(group, depth + 8, level + 1);
         if keyed.len() < PARALLEL_STRINGS {

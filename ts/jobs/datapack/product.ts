@@ -22,6 +22,8 @@ const FILES = [
 
 /** The writers in `write_tables` of crates/datapack. */
 const TABLE_WRITERS = 6;
+/** Those that every datapack has. */
+const TEXT_FILES = 5;
 /** One merge reads this many files at once. */
 const MOST_PAGE_TASKS = 128;
 const MOST_ALIAS_RANGES = 64;
@@ -78,7 +80,7 @@ export function datapackProduct(options: PackOptions, folder: string): Product<D
         stage("prune", ranges, ["graph", "phrases"]),
         stage("tables", ranges > 1 ? TABLE_WRITERS : 1),
         stage("format", ranges, ["prune"]),
-        stage("join", 1),
+        stage("join", ranges > 1 ? TEXT_FILES : 1),
       ];
       return { scan: { keepAll }, before, stages };
     },

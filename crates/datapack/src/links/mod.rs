@@ -50,7 +50,7 @@ pub fn count(task: &Task, options: &Options) -> Result<()> {
         edges.write_all(bytemuck::cast_slice(&resolved.edges))?;
         extras.write_all(bytemuck::cast_slice(&resolved.extras))?;
         resolved.asides.iter().try_for_each(|block| asides.block(block))?;
-        resolved.uses.iter().try_for_each(|(key, sums)| counter.add(key, sums.to_array()))
+        resolved.uses.runs().try_for_each(|run| counter.add_all(run))
     };
 
     let sources = Column::<u32>::open(&catalog.path(SOURCES_FILE))?;

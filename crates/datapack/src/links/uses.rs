@@ -1,5 +1,7 @@
 //! What is counted: uses of an alias for an entity, in one spelling.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 
 /// As bytes, keys sort by alias and then by entity.
@@ -52,22 +54,24 @@ impl Sums {
 #[derive(Default)]
 pub struct Uses {
     keys: Vec<u8>,
-    ends: Vec<(usize, Sums)>,
+    uses: Vec<(Range<usize>, Sums)>,
 }
 
 impl Uses {
     #[inline]
     pub fn push(&mut self, alias: &str, entity: Option<u32>, spelling: &str, sums: Sums) {
+        let start = self.keys.len();
         self.keys.extend_from_slice(alias.as_bytes());
         self.keys.push(0);
         self.keys.extend_from_slice(&entity.unwrap_or(u32::MAX).to_be_bytes());
         self.keys.extend_from_slice(spelling.as_bytes());
-        self.ends.push((self.keys.len(), sums));
+        self.uses.push((start..self.keys.len(), sums));
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&[u8], Sums)> {
-        let mut start = 0;
-        self.ends.iter().map(move |&(end, sums)| (&self.keys[std::mem::replace(&mut start, end)..end], sums))
+    /// Each key with its sums, so few at a time that they cannot take a counter far past its budget.
+    pub fn runs(&self) -> impl Iterator<Item = impl Iterator<Item = (&[u8], [u64; Sums::LEN])> + Clone> {
+        let runs = self.uses.chunks(1024);
+        runs.map(|run| run.iter().map(|(key, sums)| (&self.keys[key.clone()], sums.to_array())))
     }
 }
 

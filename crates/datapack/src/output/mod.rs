@@ -19,7 +19,7 @@ use pack::Pack;
 pub use redirects::write_redirects;
 
 use crate::aliases::{ALIASES_FILE, Alias, for_each_alias};
-use crate::plan::{Export, FORMAT, Options, PRUNE, TABLES, files_of};
+use crate::plan::{Export, FORMAT, JOIN, Options, PRUNE, TABLES, files_of};
 use crate::store::read_blocks;
 
 /// Appends an alias's lines to a file's piece.
@@ -80,11 +80,11 @@ pub fn write_tables(task: &Task, options: &Options) -> Result<()> {
     own.try_for_each(|write| write(task, options, &pack))
 }
 
-/// Makes each text file of its pieces.
+/// Makes the task's share of the text files from their pieces.
 pub fn join_pieces(task: &Task, options: &Options) -> Result<()> {
-    for name in
-        alias_files(options).into_iter().map(|(name, _)| name).chain([fel::IDS_FILE, fel::BY_ENTITY_FILE])
-    {
+    let names =
+        alias_files(options).into_iter().map(|(name, _)| name).chain([fel::BY_ENTITY_FILE, fel::IDS_FILE]);
+    for name in names.skip(task.index()).step_by(task.stage_size(JOIN)) {
         let mut output = task.create(&options.output(name))?;
         files_of(task, FORMAT, name)
             .iter()

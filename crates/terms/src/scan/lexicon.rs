@@ -102,7 +102,7 @@ impl Lexicon {
         for ((key, hash), &[start, end]) in keys.iter_mut().zip(&mut hashes).zip(runs) {
             *key = key_of(&text[start as usize..], ((end - start) as usize).min(KEY_BYTES + 1));
             *hash = hasher.hash_one(*key);
-            prefetch_index(&**recent, *hash as usize % RECENT_WORDS);
+            prefetch_index(&recent[..], *hash as usize % RECENT_WORDS);
         }
         for (id, &hash) in ids.iter_mut().zip(&hashes[..runs.len()]) {
             *id = recent[hash as usize % RECENT_WORDS];
