@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { type Contender, dumpmill, type Figures, judge, output } from "./measure.js";
 import { generatedWiki } from "./generated-wiki.js";
-import { generated, run } from "./peers.js";
+import { made } from "./peers.js";
 
 export const megabytesOf = (path: string): number => statSync(path).size / 1e6;
 
@@ -14,11 +14,9 @@ export function judgeThroughput(figures: Figures, xml: string): void {
   judge(`${figures.label}, XML for each CPU second`, megabytesOf(xml) / figures.cpu, " MB", { atLeast: 70 });
 }
 
-/** The datapack of a generated wiki. It is kept, so delete it after a change to the index. */
+/** The datapack of a generated wiki. */
 export function generatedPack(megabytes: number): string {
-  return generated(`wiki-${megabytes}-pack`, (path) => {
-    run(process.execPath, ["bin/dumpmill.js", "datapack", generatedWiki(megabytes), "-o", path, "--quiet"]);
-  });
+  return made(`wiki-${megabytes}-pack`, "datapack", generatedWiki(megabytes));
 }
 
 /** `dumpmill link`, with the lines of `queries` as its standard input. */

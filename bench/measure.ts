@@ -46,6 +46,8 @@ type Sample = Pick<Figures, "wall" | "cpu" | "memory">;
 export function clearOutput(): void {
   rmSync(SCRATCH, { recursive: true, force: true });
   mkdirSync(SCRATCH, { recursive: true });
+  // One contender's unwritten files must not hold up the next.
+  spawnSync("sync");
 }
 
 /** Runs a contender once. */

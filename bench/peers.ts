@@ -31,6 +31,11 @@ export function generated(name: string, make: (path: string) => void): string {
   return path;
 }
 
+/** A generated input that a job of dumpmill writes. It is kept, so delete it after a change to its format. */
+export function made(name: string, ...job: string[]): string {
+  return generated(name, (path) => run(process.execPath, ["bin/dumpmill.js", ...job, "-o", path, "--quiet"]));
+}
+
 /** A program from the Debian package of its name: the system's own, or one unpacked without root. */
 export function debianProgram(name: string): string {
   if (spawnSync(name, ["--version"]).error === undefined) return name;

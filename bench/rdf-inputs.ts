@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { debianProgram, generated, shared } from "./peers.js";
+import { debianProgram, generated, run, shared } from "./peers.js";
 
 const FILES = [
   "dbpedia-linkedgeodata_links.nt.bz2",
@@ -57,4 +57,13 @@ export function triplesInput(millions: number): string {
     }
     closeSync(file);
   });
+}
+
+/** Those triples as an HDT file, with its index beside it. */
+export function indexedHdt(millions: number): string {
+  const folder = generated(`rdf-${millions}m-hdt`, (path) => {
+    const job = ["hdt", "build", triplesInput(millions), "-o", `${path}/a.hdt`, "--index", "--quiet"];
+    run(process.execPath, ["bin/dumpmill.js", ...job]);
+  });
+  return `${folder}/a.hdt`;
 }

@@ -1,7 +1,7 @@
 // The English sample in each form that the suites read.
 import { execFileSync } from "node:child_process";
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { debianProgram, generated, run, shared } from "./peers.js";
+import { debianProgram, generated, made, run, shared } from "./peers.js";
 
 export const lbzip2 = debianProgram("lbzip2");
 
@@ -19,6 +19,9 @@ export const plainXml = (): string =>
 
 export const singleStream = (): string =>
   generated("enwiki.xml.bz2", (path) => saveOutput(path, lbzip2, "-9c", plainXml()));
+
+/** The sample's text, as JSON Lines. */
+export const englishText = (): string => made("enwiki.jsonl", "text", multistream, "--format", "jsonl");
 
 /** Writes a dump's pages `copies` times, each copy with titles and ids of its own. */
 export function writeRepeated(path: string, xml: string, copies: number): void {

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { apiProgram, compare, type Contender, dumpmill, output, race } from "../measure.js";
-import { generated, run, shared } from "../peers.js";
+import { generated, made, shared } from "../peers.js";
 import { lbzip2, multistream, plainXml, saveOutput, writeRepeated } from "../wiki-inputs.js";
 
 const xml = plainXml();
@@ -34,9 +34,7 @@ race(
   3,
 );
 
-const repacked = generated("enwiki.parquet", (path) =>
-  run(process.execPath, ["bin/dumpmill.js", "repack", xml, "-o", path]),
-);
+const repacked = made("enwiki.parquet", "repack", xml);
 const gzipped = generated("enwiki.xml.gz", (path) => saveOutput(path, "gzip", "-c", xml));
 const inputs = race(
   "Each input, as JSON Lines to /dev/null",

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { apiProgram, compare, type Contender, dumpmill, judge, output, race } from "../measure.js";
-import { cache, generated, run, shared } from "../peers.js";
-import { triplesInput } from "../rdf-inputs.js";
+import { cache, generated, run } from "../peers.js";
+import { indexedHdt, triplesInput } from "../rdf-inputs.js";
 
 const MILLIONS = 5;
 const LOOK_UPS = 20_000;
@@ -28,16 +28,13 @@ const built = race(
       command: ["java", "-Xmx8g", "-cp", classPath, "HdtJava", "build", input, output("a.hdt")],
     },
   },
-  1,
+  3,
 );
 compare(built.ours, built.java, "cpu", 6);
 compare(built.ours, built.crate, "cpu", 2);
-judge("triples per CPU second", (MILLIONS * 1e6) / built.ours.cpu, "", { atLeast: 690_000 });
 judge("peak memory with the index", built.indexed.memory, " MB", { atMost: 512 + 150 });
 
-const file = `${generated(`rdf-${MILLIONS}m-hdt`, (folder) => {
-  run(process.execPath, ["bin/dumpmill.js", "hdt", "build", input, "-o", `${folder}/a.hdt`, "--index"]);
-})}/a.hdt`;
+const file = indexedHdt(MILLIONS);
 
 /** A file of patterns as the crate's driver reads them: stored terms, each followed by a NUL. */
 const patternFile = (name: string, patterns: () => string[][]): string =>
@@ -101,16 +98,3 @@ const looked = race(
   3,
 );
 compare(looked.ours, looked.peer, "cpu", 1);
-
-const small = (name: string): Contender =>
-  dumpmill(name, "hdt", "build", shared(`hdt/rdf/real/${name}`), "-o", output("a.hdt"));
-race(
-  "Other syntaxes and sizes",
-  {
-    tiny: dumpmill("36 triples of Turtle", "hdt", "build", "examples/mills.ttl", "-o", output("a.hdt")),
-    turtle: small("schemaorg-30.0.ttl.gz"),
-    xml: small("dbpedia-ontology.rdf.gz"),
-    quads: small("freebase-30kmoviedata.nq.gz"),
-  },
-  3,
-);

@@ -1,15 +1,14 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { type Contender, dumpmill, judge, output, race } from "../measure.js";
-import { generated, run } from "../peers.js";
-import { multistream } from "../wiki-inputs.js";
+import { generated } from "../peers.js";
+import { englishText } from "../wiki-inputs.js";
 
 const BUDGET_MB = 64;
 const ALLOWANCE_MB = 150;
 
 const tenTimes = generated("enwiki-10.jsonl", (path) => {
-  run(process.execPath, ["bin/dumpmill.js", "text", multistream, "--format", "jsonl", "-o", path]);
-  const once = readFileSync(path);
-  for (let copy = 1; copy < 10; copy++) appendFileSync(path, once);
+  const once = readFileSync(englishText());
+  for (let copy = 0; copy < 10; copy++) appendFileSync(path, once);
 });
 
 const distinct = generated("distinct-terms.jsonl", (path) => {

@@ -1,11 +1,9 @@
 import { statSync } from "node:fs";
 import { compare, type Contender, dumpmill, judge, output, race } from "../measure.js";
-import { generated, python, run } from "../peers.js";
-import { multistream, plainXml } from "../wiki-inputs.js";
+import { python } from "../peers.js";
+import { englishText, multistream, plainXml } from "../wiki-inputs.js";
 
-const corpus = generated("enwiki.jsonl", (path) =>
-  run(process.execPath, ["bin/dumpmill.js", "text", multistream, "--format", "jsonl", "-o", path]),
-);
+const corpus = englishText();
 const interpreter = python();
 const LOAD = `import json, sys
 from sklearn.feature_extraction.text import TfidfVectorizer
