@@ -70,10 +70,8 @@ test("a product that does not fit its share of the memory waits for the others",
     (_, id) => `<page><title>R${id}</title><ns>0</ns><id>${id + 99}</id><redirect title="Page 1"/></page>\n`,
   );
   const dump = path("in.xml", h.dumpXml([...h.randomPages(3, 30, 100), ...titles]));
-  const stages = [];
-  const onProgress = ({ stage }) => stages.push(stage);
-  await build(dump, { output: path("shared"), threads: 2, memory: "256MB", onProgress });
-  t.true(stages.lastIndexOf("datapack-catalog") > stages.lastIndexOf("terms-write"));
+  await t.throwsAsync(build(dump, { output: path("a third"), memory: "86MB" }), { code: "MEMORY_BUDGET" });
+  await build(dump, { output: path("shared"), threads: 2, memory: "256MB" });
   await build(dump, { output: path("in turn"), threads: 1 });
   t.deepEqual(h.digests(path("shared")), h.digests(path("in turn")));
 });

@@ -2,6 +2,7 @@ import { awaitedBy, type Stage } from "../engine/plan.js";
 import type { Tracker } from "../engine/tracker.js";
 import { DumpmillError } from "../errors.js";
 import type { Executor, TaskContext } from "./executor.js";
+import { Slots } from "./slots.js";
 import { runTask } from "./task.js";
 
 /** A smaller budget is not split among stages: their least buffers would be too much of it. */
@@ -20,11 +21,14 @@ class LocalRun {
   /** The first is the cause, and the others come of cancelling. */
   readonly failures: unknown[] = [];
   private readonly finished = new Set<Stage>();
+  private readonly slots: Slots;
 
   constructor(
     private readonly context: TaskContext,
     private readonly tracker: Tracker,
-  ) {}
+  ) {
+    this.slots = new Slots(context.engine.threads);
+  }
 
   /**
    * Starts each stage once those that it awaits are done, so that one branch of the plan uses the cores that
@@ -72,12 +76,17 @@ class LocalRun {
     const affordable = Math.floor(stageMemory / (stage.taskMemory ?? 1));
     const concurrency = Math.max(1, Math.min(engine.threads, queue.length, affordable));
     const next = (): number | undefined => (this.failures.length === 0 ? queue.shift() : undefined);
+    // A lone task holds up its whole branch. Otherwise the plan's order stands.
+    const rank = queue.length === 1 ? -1 : work.plan.stages.indexOf(stage);
     const drain = async (): Promise<void> => {
       for (let index = next(); index !== undefined; index = next()) {
-        await runTask(this.context, stage, index, { stageMemory, concurrency }).catch((error: unknown) => {
-          if (share < 1 && error instanceof DumpmillError && error.code === "MEMORY_BUDGET") queue.length = 0;
-          else this.fail(error);
-        });
+        await this.slots
+          .run(rank, () => runTask(this.context, stage, index, { stageMemory, concurrency }))
+          .catch((error: unknown) => {
+            if (share < 1 && error instanceof DumpmillError && error.code === "MEMORY_BUDGET")
+              queue.length = 0;
+            else this.fail(error);
+          });
       }
     };
     await Promise.all(Array.from({ length: concurrency }, drain));

@@ -18,7 +18,8 @@ import { parserOptions } from "./wiki/options.js";
 import { runProducts } from "./wiki/products.js";
 import type { ScanSummary } from "./wiki/scan.js";
 
-const PRODUCTS = ["text", "datapack", "terms"] as const;
+/** In the order in which they get the cores: the disk can write the matrices while phrases are counted. */
+const PRODUCTS = ["text", "terms", "datapack"] as const;
 
 export const buildOptions = {
   output: outputOption("DIR", "the folder to write"),
