@@ -66,7 +66,7 @@ test("a dump with no pages builds", async (t) => {
 test("a product that does not fit its share of the memory waits for the others", async (t) => {
   const path = h.scratch(t);
   const titles = Array.from(
-    { length: 900_000 },
+    { length: 1_300_000 },
     (_, id) => `<page><title>R${id}</title><ns>0</ns><id>${id + 99}</id><redirect title="Page 1"/></page>\n`,
   );
   const dump = path("in.xml", h.dumpXml([...h.randomPages(3, 30, 100), ...titles]));
