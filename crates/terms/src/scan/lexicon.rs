@@ -12,6 +12,8 @@ use prefetch_index::prefetch_index;
 /// How many runs are looked up together. A byte can number them.
 pub(super) const GROUP: usize = 256;
 const RECENT_WORDS: usize = 1 << 17;
+/// Room that is never written to costs no memory, and growing would copy.
+const USUAL_ENTRIES: usize = 1 << 18;
 const KEY_BYTES: usize = 16;
 /// No UTF-8 holds the byte 0xFF.
 const LONG: u8 = 0xFF;
@@ -85,8 +87,14 @@ fn key_of(bytes: &[u8], length: usize) -> u128 {
 impl Lexicon {
     pub fn new() -> Self {
         let (short, hasher, long, long_ids) = Default::default();
-        let mut lexicon =
-            Self { entries: Vec::new(), short, recent: bytemuck::zeroed_box(), hasher, long, long_ids };
+        let mut lexicon = Self {
+            entries: Vec::with_capacity(USUAL_ENTRIES),
+            short,
+            recent: bytemuck::zeroed_box(),
+            hasher,
+            long,
+            long_ids,
+        };
         lexicon.intern(b"", 0);
         lexicon
     }
