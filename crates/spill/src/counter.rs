@@ -28,8 +28,9 @@ impl<'a, const N: usize> Counter<'a, N> {
     #[inline]
     pub fn add(&mut self, key: &[u8], amounts: [u64; N]) -> Result<()> {
         let id = self.keys.intern(key);
+        let is_new = id as usize == self.sums.len();
         self.add_to_id(id, amounts);
-        self.keep_to_budget()
+        if is_new { self.keep_to_budget() } else { Ok(()) }
     }
 
     /// [`Counter::add`] for some thousands of keys at once, so that their cache misses overlap.
@@ -61,8 +62,7 @@ impl<'a, const N: usize> Counter<'a, N> {
     /// The keys in order, each with its sums.
     pub fn finish(mut self) -> Result<Totals<N>> {
         if self.runs.is_empty() {
-            let order = self.keys.sorted_ids().into_iter();
-            return Ok(Totals(Source::Held { keys: self.keys, sums: self.sums, order }));
+            return Ok(self.take_sorted());
         }
         self.spill()?;
         Ok(Totals::of_runs(merge_scratch(self.task, self.runs)?))
@@ -77,10 +77,14 @@ impl<'a, const N: usize> Counter<'a, N> {
         Ok(Totals(Source::Held { keys: self.keys, sums: self.sums, order }))
     }
 
-    fn spill(&mut self) -> Result<()> {
+    fn take_sorted(&mut self) -> Totals<N> {
         let (keys, sums) = (std::mem::take(&mut self.keys), std::mem::take(&mut self.sums));
-        let (order, mut value) = (keys.sorted_ids().into_iter(), Vec::new());
-        let mut totals = Totals(Source::Held { keys, sums, order });
+        let order = keys.sorted_ids().into_iter();
+        Totals(Source::Held { keys, sums, order })
+    }
+
+    fn spill(&mut self) -> Result<()> {
+        let (mut totals, mut value) = (self.take_sorted(), Vec::new());
         self.runs.push(Scratch::write(self.task, |writer| {
             while let Some((key, sums)) = totals.next_total()? {
                 value.clear();

@@ -187,7 +187,7 @@ impl Analyzer {
         let length = if letters_only { lemma.encode_utf16().count() } else { lemma.chars().count() };
         if !keep_numbers && !lemma.chars().any(is_letter) {
             Fate::Number
-        } else if letters_only && !lemma.chars().all(char::is_alphabetic) {
+        } else if letters_only && !lemma.chars().all(is_letter) {
             Fate::NotLetters
         } else if length < min_length.unwrap_or(if lemma.starts_with(is_cjk) { 1 } else { 2 }) {
             Fate::TooShort
