@@ -232,6 +232,27 @@ test("readPages can be left, aborted or abandoned", async (t) => {
   });
 });
 
+test("an abandoned readPages stops watching the memory", async (t) => {
+  const program = `import { setTimeout as delay } from "node:timers/promises";
+    import { readPages } from "dumpmill";
+    let checks = 0;
+    process.memoryUsage.rss = () => (checks++, 0);
+    await (async (pages) => {
+      await pages.next();
+      while (checks === 0) await delay(10);
+      await pages.next();
+    })(readPages(process.argv[1]));
+    for (let round = 0, seen = -1; seen < checks; round++) {
+      if (round === 50) process.exit(1);
+      seen = checks;
+      await delay(100);
+      gc();
+      await delay(100);
+    }`;
+  const args = ["--expose-gc", "--input-type=module", "-e", program, h.scratch(t)("in.xml", large)];
+  t.like(await h.execute(process.execPath, args, { cwd: h.root }), { code: 0, stderr: "" });
+});
+
 linuxTest("a terminal gets a progress bar with rate and time left", async (t) => {
   const path = h.scratch(t);
   const command = `"${process.execPath}" "${h.bin}" text "${path("in.xml", large)}" -o "${path("out")}" --task-size 30KB`;

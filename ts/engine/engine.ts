@@ -31,7 +31,7 @@ export class Engine {
     this.threads = Math.max(1, Math.min(threads ?? availableParallelism(), affordable));
     this.stageMemory = this.budget - Math.max(0, this.threads - FREE_WORKERS) * WORKER_BYTES;
     this.pool = new (native().Engine)(this.threads);
-    this.stopWatching = watchMemory(this.budget);
+    this.stopWatching = watchMemory(new WeakRef(this));
     this.signal = signal;
     signal?.addEventListener("abort", this.cancel);
   }

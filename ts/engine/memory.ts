@@ -12,11 +12,13 @@ export function defaultBudget(): number {
 
 /**
  * Freed memory is fastest to use again, but counts against the budget while it is kept. So it is given back
- * whenever the process nears the budget, until the function returned is called.
+ * whenever the process nears the run's budget, until the function returned is called or the run is abandoned.
  */
-export function watchMemory(budget: number): () => void {
+export function watchMemory(run: WeakRef<{ readonly budget: number }>): () => void {
   const timer = setInterval(() => {
-    if (process.memoryUsage.rss() > RESTING_BYTES + 0.75 * budget) native().releaseFreedMemory();
+    const budget = run.deref()?.budget;
+    if (budget === undefined) clearInterval(timer);
+    else if (process.memoryUsage.rss() > RESTING_BYTES + 0.75 * budget) native().releaseFreedMemory();
   }, CHECK_EVERY_MS).unref();
   return () => clearInterval(timer);
 }
