@@ -37,6 +37,7 @@ race(
     lines: hdtOf("N-Triples", triplesInput(1)),
     turtle: hdtOf("the same read as Turtle", triplesInput(1), "--rdf-type", "turtle"),
     xml: hdtOf("RDF/XML", rdfXml),
+    quads: hdtOf("N-Quads as gzip", shared("hdt/rdf/real/freebase-30kmoviedata.nq.gz")),
     literals: hdtOf("whole articles as literals", literals),
     tiny: dumpmill("hdt build, 36 triples", "hdt", "build", "examples/mills.ttl", "-o", output("a.hdt")),
     verify: dumpmill("hdt verify, 5 million triples and their index", "hdt", "verify", indexedHdt(5)),

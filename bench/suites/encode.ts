@@ -13,3 +13,4 @@ const figures = race(`\`encode --preset cikm2016\` on ${megabytes.toFixed(0)} MB
 compare(figures.hdf5, figures.peer, "cpu", 2.5);
 compare(figures.parquet, figures.peer, "cpu", 2.5);
 judge("peak memory, as a share of DuckDB's", figures.hdf5.memory / figures.peer.memory, "×", { atMost: 1 });
+judge("input for each CPU second", megabytes / figures.hdf5.cpu, " MB", { atLeast: 100 });

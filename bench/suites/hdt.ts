@@ -32,6 +32,7 @@ const built = race(
 );
 compare(built.ours, built.java, "cpu", 6);
 compare(built.ours, built.crate, "cpu", 2);
+judge("triples per CPU second", (MILLIONS * 1e6) / built.ours.cpu, "", { atLeast: 690_000 });
 judge("peak memory with the index", built.indexed.memory, " MB", { atMost: 512 + 150 });
 
 const file = indexedHdt(MILLIONS);
